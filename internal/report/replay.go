@@ -1,0 +1,77 @@
+package report
+
+import (
+	"regexp"
+	"runtime/debug"
+	"strings"
+)
+
+// Test is what the go command needs to run one test again.
+type Test struct {
+	// Name is as t.Name gives it.
+	Name string
+	// Package is the import path of the package under test.
+	Package string
+	// Tags are the build tags, with commas between them.
+	Tags string
+	// Race says that the race detector is on, which also sets a build tag.
+	Race bool
+}
+
+// CurrentTest returns the test of the given name in the running test binary.
+func CurrentTest(name string) Test {
+	test := Test{Name: name, Package: "."}
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		return test
+	}
+	// Files that are named on the command line form a package with no import path.
+	if path := strings.TrimSuffix(info.Path, ".test"); path != "" && path != "command-line-arguments" {
+		test.Package = path
+	}
+	for _, setting := range info.Settings {
+		switch setting.Key {
+		case "-tags":
+			test.Tags = setting.Value
+		case "-race":
+			test.Race = setting.Value == "true"
+		}
+	}
+	return test
+}
+
+// Replay returns a line for a POSIX shell that runs the test with COMPONO_SEED set
+// to a seed or a recipe, or left unset if that is empty.
+func (t Test) Replay(seedOrRecipe string) string {
+	var words []string
+	if seedOrRecipe != "" {
+		words = append(words, "COMPONO_SEED="+shellWord(seedOrRecipe))
+	}
+	words = append(words, "go", "test")
+	if t.Race {
+		words = append(words, "-race")
+	}
+	if t.Tags != "" {
+		words = append(words, "-tags", shellWord(t.Tags))
+	}
+	if strings.HasPrefix(t.Name, "Benchmark") {
+		words = append(words, "-run", "'^$'", "-benchtime", "1x", "-bench")
+	} else {
+		words = append(words, "-run")
+	}
+	return strings.Join(append(words, shellWord(runPattern(t.Name)), shellWord(t.Package)), " ")
+}
+
+// runPattern selects one test. The testing package splits both the pattern and the
+// name at each slash, also one that was part of a subtest's own name.
+func runPattern(name string) string {
+	return "^" + strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^") + "$"
+}
+
+func shellWord(word string) string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./,"
+	if word != "" && strings.Trim(word, plain) == "" {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
