@@ -33,7 +33,7 @@ type Domain struct {
 	Language Language
 	// Variants are the alternatives of a Variant.
 	Variants []Alternative
-	// Cyclic marks a Pointer or a Length that leads back to a type around it.
+	// Cyclic marks a Pointer, a Length or a Variant that may lead back to a type around it.
 	Cyclic bool
 	// Tame asks for fixture values, without edge cases or temperament.
 	Tame bool
