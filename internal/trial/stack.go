@@ -1,0 +1,124 @@
+package trial
+
+import (
+	"fmt"
+	"path"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// maxFrames is how much of a stack is kept, innermost first.
+const maxFrames = 64
+
+// stack is the program counters of a call.
+type stack []uintptr
+
+func callers() stack {
+	var pcs [maxFrames]uintptr
+	return slices.Clone(pcs[:runtime.Callers(2, pcs[:])])
+}
+
+func (s stack) frames() []runtime.Frame {
+	var frames []runtime.Frame
+	for iter, more := runtime.CallersFrames(s), len(s) > 0; more; {
+		var frame runtime.Frame
+		frame, more = iter.Next()
+		frames = append(frames, frame)
+	}
+	return frames
+}
+
+// moduleDir is this module's folder as stacks spell it. Frames are told by file,
+// because an inlined closure takes the name of the function that it lands in.
+var moduleDir = func() string {
+	_, file, _, _ := runtime.Caller(0)
+	return path.Dir(path.Dir(path.Dir(file))) + "/"
+}()
+
+// isOwn reports whether a frame belongs to this library or to Go's runtime.
+func isOwn(frame runtime.Frame) bool {
+	if strings.HasPrefix(frame.Function, "runtime.") || strings.HasPrefix(frame.Function, "internal/runtime/") {
+		return true
+	}
+	file, inModule := strings.CutPrefix(frame.File, moduleDir)
+	top, _, _ := strings.Cut(file, "/")
+	return inModule && !strings.HasSuffix(file, "_test.go") &&
+		(top == "internal" || top == "fuzz" || top == "gopterx" || top == "compose")
+}
+
+func place(frame runtime.Frame) string { return frame.File + ":" + strconv.Itoa(frame.Line) }
+
+// firstPlace returns the innermost line of the user's that is not in a helper, or
+// the outermost if all of them are.
+func firstPlace(frames []runtime.Frame, skip *helpers) string {
+	found := ""
+	for _, frame := range frames {
+		if isOwn(frame) || frame.Function == "testing.tRunner" {
+			continue
+		}
+		if found = place(frame); skip == nil || !skip.has(frame.Function) {
+			break
+		}
+	}
+	return found
+}
+
+// sinceCrash drops the frames of this library and of the runtime, and those of the
+// testing package that a call of the real test's FailNow puts on top.
+func sinceCrash(frames []runtime.Frame) []runtime.Frame {
+	return slices.DeleteFunc(frames, func(frame runtime.Frame) bool {
+		return isOwn(frame) || strings.HasPrefix(frame.Function, "testing.")
+	})
+}
+
+func traceback(frames []runtime.Frame) string {
+	var text strings.Builder
+	for _, frame := range frames {
+		fmt.Fprintf(&text, "\n%s\n\t%s", frame.Function, place(frame))
+	}
+	return text.String()
+}
+
+// withoutOwnFrames drops the lines of a message that only name one of our frames.
+// testify lists the whole stack as its Error Trace.
+func withoutOwnFrames(text string, frames []runtime.Frame) string {
+	if !strings.Contains(text, "Error Trace:") {
+		return text
+	}
+	lines := slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool {
+		line = strings.TrimSpace(line)
+		return slices.ContainsFunc(frames, func(frame runtime.Frame) bool {
+			return strings.HasPrefix(line, frame.File) && line == place(frame) && isOwn(frame)
+		})
+	})
+	return strings.Join(lines, "\n")
+}
+
+// helpers is the set of functions that have called Helper, in any run.
+type helpers struct {
+	mu    sync.Mutex
+	pcs   map[uintptr]bool
+	names map[string]bool
+}
+
+func (h *helpers) add(pc uintptr) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.pcs[pc] {
+		return
+	}
+	if h.pcs == nil {
+		h.pcs, h.names = map[uintptr]bool{}, map[string]bool{}
+	}
+	h.pcs[pc] = true
+	h.names[stack{pc}.frames()[0].Function] = true
+}
+
+func (h *helpers) has(function string) bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.names[function]
+}
