@@ -1,0 +1,124 @@
+// Package stream turns a fuzzer's bytes into choices, and a recipe into bytes.
+//
+// The format is private, and made for a mutator that knows nothing of it. No
+// choice depends on how many bytes the choices before it took, so a mutation
+// changes a few choices and leaves the others alone, even when it inserts bytes
+// or makes a list longer. An input has three kinds of part:
+//
+//	head     the bytes up to the first mark
+//	literal  literalMark, then text
+//	pin      pinMark, the key of one choice, then its exact value
+//
+// The head starts with a seed, which decides every choice that nothing else
+// does. Each later byte of it is a tag. A choice answers to a few of the 256
+// tags, picked by its position in the value, and the bytes that follow the first
+// of them reseed it. So a mutation reaches any one choice equally often, in a
+// type of ten leaves or of a thousand.
+//
+// A choice's seed may tell it to take a literal as it stands, which puts a string
+// in the hands of the mutator. Pins come from [Encode].
+package stream
+
+import (
+	"encoding/binary"
+	"math"
+
+	"github.com/compono-go/compono/internal/mix"
+)
+
+const (
+	// The marks never occur in UTF-8, and the mutator has no liking for them.
+	pinMark     = 0xc0
+	literalMark = 0xc1
+
+	seedSize = 2
+	// A key has seven bits in each byte, which keeps the marks out of it.
+	keySize = 5
+	keyMask = 0x7f7f7f7f7f
+
+	// MaxInput is how many bytes of an input count. The rest are ignored.
+	MaxInput = 1 << 20
+
+	absent = math.MaxInt32
+)
+
+// An input is an index of the parts of a fuzzer's bytes.
+type input struct {
+	seed     uint64
+	head     []byte
+	first    [256]int32 // where in head each tag first occurs
+	literals [][]byte
+	pins     [][]byte
+	pinIndex map[uint64]int
+}
+
+func (in *input) parse(data []byte) {
+	in.literals, in.pins = in.literals[:0], in.pins[:0]
+	clear(in.pinIndex)
+	head, rest := cutAtMark(data)
+	in.indexHead(head)
+	for len(rest) > 0 {
+		mark := rest[0]
+		var part []byte
+		switch part, rest = cutAtMark(rest[1:]); {
+		case mark == literalMark:
+			in.literals = append(in.literals, part)
+		case len(part) >= keySize:
+			in.pinIndex[littleEndian(part[:keySize])] = len(in.pins)
+			in.pins = append(in.pins, part)
+		}
+	}
+}
+
+func cutAtMark(data []byte) (part, rest []byte) {
+	for i, b := range data {
+		if isMark(b) {
+			return data[:i], data[i:]
+		}
+	}
+	return data, nil
+}
+
+func isMark(b byte) bool { return b&^1 == pinMark }
+
+var noTags = func() (first [256]int32) {
+	for i := range first {
+		first[i] = absent
+	}
+	return first
+}()
+
+func (in *input) indexHead(head []byte) {
+	n := min(len(head), seedSize)
+	in.seed, in.head, in.first = hash(littleEndian(head[:n]), 0), head[n:], noTags
+	for i := len(in.head) - 1; i >= 0; i-- {
+		in.first[in.head[i]] = int32(i)
+	}
+}
+
+// tagged returns the first tag that a choice answers to, with the bytes after it.
+// The seed picks the tags too, so two choices that share one do not in every input.
+func (in *input) tagged(key uint64) (record uint64, ok bool) {
+	tags, at := hash(key, in.seed), int32(absent)
+	for range Tags {
+		at, tags = min(at, in.first[byte(tags)]), tags>>8
+	}
+	if at == absent {
+		return 0, false
+	}
+	return littleEndian(in.head[at:min(int(at)+Record, len(in.head))]), true
+}
+
+var Tags, Record = 4, 3
+
+// littleEndian reads up to eight bytes as a number.
+func littleEndian(b []byte) uint64 {
+	var word [8]byte
+	copy(word[:], b)
+	return binary.LittleEndian.Uint64(word[:])
+}
+
+func hash(a, b uint64) uint64 {
+	r := mix.Split(a ^ b*0xd1342543de82ef95)
+	return r.Next()
+}
