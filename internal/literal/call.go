@@ -1,0 +1,153 @@
+package literal
+
+import (
+	"fmt"
+	"math"
+	"reflect"
+	"strings"
+)
+
+// call is a use of a user's constructor.
+type call struct {
+	fn   reflect.Value
+	args []reflect.Value
+	// writing is set while the arguments are written: one of them may equal the result.
+	writing bool
+}
+
+// calls finds the call that made a value, by the value's type and then its identity.
+// So a constructor is shown wherever its result ends up.
+type calls map[reflect.Type]map[string]*call
+
+func (cs calls) add(made reflect.Value, c *call) {
+	if cs[made.Type()] == nil {
+		cs[made.Type()] = map[string]*call{}
+	}
+	if key := identity(made); cs[made.Type()][key] == nil {
+		cs[made.Type()][key] = c
+	}
+}
+
+// identity is the same for a value and its copies. It follows no reference.
+func identity(v reflect.Value) string {
+	var text strings.Builder
+	var write func(v reflect.Value)
+	write = func(v reflect.Value) {
+		switch v.Kind() {
+		case reflect.Struct:
+			for i := range v.NumField() {
+				write(v.Field(i))
+			}
+		case reflect.Array:
+			for i := range v.Len() {
+				write(v.Index(i))
+			}
+		case reflect.Interface:
+			if text.WriteString("("); !v.IsNil() {
+				text.WriteString(v.Elem().Type().String())
+				write(v.Elem())
+			}
+		case reflect.Pointer, reflect.Slice, reflect.Map, reflect.Func, reflect.Chan, reflect.UnsafePointer:
+			fmt.Fprint(&text, v.Pointer(), referenceTo(v).length, ";")
+		case reflect.Float32, reflect.Float64:
+			fmt.Fprint(&text, math.Float64bits(v.Float()), ";")
+		case reflect.String:
+			fmt.Fprintf(&text, "%q", v.String())
+		default:
+			// A user's String method must not decide identity.
+			fmt.Fprintf(&text, "%d;", scalarOf(v))
+		}
+	}
+	write(v)
+	return text.String()
+}
+
+func scalarOf(v reflect.Value) any {
+	switch {
+	case v.CanInt():
+		return v.Int()
+	case v.CanUint():
+		return v.Uint()
+	case v.CanComplex():
+		return v.Complex()
+	}
+	return v.Bool()
+}
+
+// callOf returns the call that made v, with its function's name. The call is not
+// nil, and ok is false, if it was made but cannot be written in this package.
+func (p *printer) callOf(v reflect.Value) (c *call, name string, ok bool) {
+	if p.calls[v.Type()] == nil {
+		return nil, "", false
+	}
+	if c = p.calls[v.Type()][identity(v)]; c == nil || c.writing {
+		return nil, "", false
+	}
+	name, ok = p.funcName(c.fn)
+	if _, isNamed := p.typeName(v.Type()); c.fn.Type().NumOut() > 1 && !isNamed {
+		ok = false
+	}
+	c.writing = true
+	defer func() { c.writing = false }()
+	for _, arg := range c.args {
+		ok = ok && p.canSpell(arg)
+	}
+	return c, name, ok
+}
+
+// constructed spells v as the call that made it, if one did.
+func (p *printer) constructed(v reflect.Value, at place) (string, bool) {
+	c, name, ok := p.callOf(v)
+	if c == nil {
+		return "", false
+	}
+	c.writing = true
+	defer func() { c.writing = false }()
+	if !ok && !p.inComment {
+		brief := printer{namer: p.namer, calls: p.calls, budget: commentBudget, inComment: true, open: p.open}
+		note := p.spend(comment("made by " + brief.invocation(c, name)))
+		if text, ok := p.standard(v); ok {
+			return p.spend(text) + " " + note, true
+		}
+		return p.plain(v, at) + " " + note, true
+	}
+	text := p.invocation(c, name)
+	if results := c.fn.Type().NumOut(); results > 1 && !p.inComment {
+		resultType, _ := p.typeName(v.Type())
+		p.spend(firstResult(resultType, "", results))
+		text = firstResult(resultType, text, results)
+	}
+	return text, true
+}
+
+func (p *printer) invocation(c *call, name string) string {
+	t := c.fn.Type()
+	at := typed
+	if base, isGeneric := strings.CutSuffix(name, genericSuffix); isGeneric {
+		name, at = base+p.instantiation(t), alone
+	}
+	p.spend(name)
+	var args []string
+	for _, arg := range c.args {
+		text := p.expr(arg, at)
+		if len(c.args) > 1 && arg.Type() == durationType {
+			text = strings.Replace(text, " * ", "*", 1) // as gofmt has it
+		}
+		args = append(args, text)
+	}
+	if t.IsVariadic() {
+		args[len(args)-1] += "..."
+	}
+	return name + "(" + strings.Join(args, ", ") + ")"
+}
+
+// instantiation returns the type arguments of a generic constructor. The runtime
+// does not keep them, so they are taken to be those of the result, if it has any.
+func (p *printer) instantiation(fn reflect.Type) string {
+	result := fn.Out(0)
+	if result.Kind() == reflect.Pointer {
+		result = result.Elem()
+	}
+	arguments, _ := p.typeArguments(result)
+	return arguments
+}

@@ -1,0 +1,4 @@
+// Package hidden cannot be imported from outside package far.
+package hidden
+
+type Secret struct{ Code int }
