@@ -1,0 +1,114 @@
+// Command arena races fuzzers to the bugs that are planted in packages shop and
+// schema, and prints a table. It needs Linux. Run it from the bench directory:
+//
+//	go run ./arena
+//
+// Each run's result is kept in the directory -results, so an interrupted arena
+// resumes. Delete an entrant's file to measure it again.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+var targets = []string{"order", "ops", "equal", "config", "tree", "machine", "parser", "window", "proto", "helper"}
+
+// An entrant is one way to hunt.
+type entrant struct {
+	name string
+	// dir is the package of its fuzz tests, below entrants.
+	dir string
+	// guided runs the tests under Go's fuzzer.
+	guided bool
+	env    []string
+	// only, if set, is its one target.
+	only string
+}
+
+var entrants = []entrant{
+	{name: "compono", dir: "compono", guided: true},
+	{name: "no-burst", dir: "compono", guided: true, env: []string{"COMPONO_BURST=0"}},
+	{name: "random", dir: "compono", env: []string{"COMPONO_CASES=1000000000"}},
+	{name: "rapid", dir: "rapid", guided: true},
+	{name: "go-fuzz-headers", dir: "headers", guided: true},
+	{name: "raw", dir: "raw", guided: true, only: "parser"},
+}
+
+func main() {
+	log.SetFlags(0)
+	a := arena{binaries: map[string]string{}}
+	flag.IntVar(&a.repeats, "repeats", 10, "runs of each entrant on each target")
+	flag.DurationVar(&a.limit, "time", 15*time.Second, "CPU time of one run")
+	flag.StringVar(&a.results, "results", filepath.Join(os.TempDir(), "compono-arena"), "directory that keeps the results")
+	who := flag.String("entrants", "", "entrants to run, with commas (default all)")
+	what := flag.String("targets", "", "targets to run, with commas (default all)")
+	flag.Parse()
+
+	running := choose(entrants, *who, func(e entrant) string { return e.name })
+	if err := a.run(running, choose(targets, *what, func(t string) string { return t })); err != nil {
+		log.Fatal(err)
+	}
+}
+
+// choose returns the items that a flag names, or all if it is empty.
+func choose[T any](all []T, list string, name func(T) string) []T {
+	if list == "" {
+		return all
+	}
+	var chosen []T
+	for want := range strings.SplitSeq(list, ",") {
+		i := slices.IndexFunc(all, func(item T) bool { return name(item) == want })
+		if i < 0 {
+			log.Fatalf("no entrant or target is called %q", want)
+		}
+		chosen = append(chosen, all[i])
+	}
+	return chosen
+}
+
+type arena struct {
+	repeats  int
+	limit    time.Duration
+	results  string
+	scratch  string
+	binaries map[string]string
+}
+
+// run goes round by round, so that a change in the machine's load hits all alike.
+func (a *arena) run(running []entrant, targets []string) (err error) {
+	if a.scratch, err = os.MkdirTemp("", "arena"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(a.scratch)
+	for round := range a.repeats {
+		for _, target := range targets {
+			for _, e := range running {
+				if err := a.ensure(e, target, round); err != nil {
+					return fmt.Errorf("%s on %s: %w", e.name, target, err)
+				}
+			}
+		}
+	}
+	return a.printTable(os.Stdout)
+}
+
+// ensure does a run unless its result is kept already.
+func (a *arena) ensure(e entrant, target string, round int) error {
+	kept, err := a.load(e)
+	if err != nil || len(kept[target]) > round || e.only != "" && e.only != target {
+		return err
+	}
+	r, err := a.race(e, target)
+	if err != nil {
+		return err
+	}
+	log.Printf("%s on %s, run %d: found %t, %.1f s, %d execs", e.name, target, round+1, r.Found, r.Seconds, r.Execs)
+	return a.keep(e, r)
+}
