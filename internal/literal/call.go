@@ -1,10 +1,10 @@
 package literal
 
 import (
-	"fmt"
-	"math"
 	"reflect"
 	"strings"
+
+	"github.com/compono-go/compono/internal/shallow"
 )
 
 // call is a use of a user's constructor.
@@ -15,7 +15,7 @@ type call struct {
 	writing bool
 }
 
-// calls finds the call that made a value, by the value's type and then its identity.
+// calls finds the call that made a value, by the value's type and then its shallow key.
 // So a constructor is shown wherever its result ends up.
 type calls map[reflect.Type]map[string]*call
 
@@ -23,55 +23,9 @@ func (cs calls) add(made reflect.Value, c *call) {
 	if cs[made.Type()] == nil {
 		cs[made.Type()] = map[string]*call{}
 	}
-	if key := identity(made); cs[made.Type()][key] == nil {
+	if key := shallow.Key(made); cs[made.Type()][key] == nil {
 		cs[made.Type()][key] = c
 	}
-}
-
-// identity is the same for a value and its copies. It follows no reference.
-func identity(v reflect.Value) string {
-	var text strings.Builder
-	var write func(v reflect.Value)
-	write = func(v reflect.Value) {
-		switch v.Kind() {
-		case reflect.Struct:
-			for i := range v.NumField() {
-				write(v.Field(i))
-			}
-		case reflect.Array:
-			for i := range v.Len() {
-				write(v.Index(i))
-			}
-		case reflect.Interface:
-			if text.WriteString("("); !v.IsNil() {
-				text.WriteString(v.Elem().Type().String())
-				write(v.Elem())
-			}
-		case reflect.Pointer, reflect.Slice, reflect.Map, reflect.Func, reflect.Chan, reflect.UnsafePointer:
-			fmt.Fprint(&text, v.Pointer(), referenceTo(v).length, ";")
-		case reflect.Float32, reflect.Float64:
-			fmt.Fprint(&text, math.Float64bits(v.Float()), ";")
-		case reflect.String:
-			fmt.Fprintf(&text, "%q", v.String())
-		default:
-			// A user's String method must not decide identity.
-			fmt.Fprintf(&text, "%d;", scalarOf(v))
-		}
-	}
-	write(v)
-	return text.String()
-}
-
-func scalarOf(v reflect.Value) any {
-	switch {
-	case v.CanInt():
-		return v.Int()
-	case v.CanUint():
-		return v.Uint()
-	case v.CanComplex():
-		return v.Complex()
-	}
-	return v.Bool()
 }
 
 // callOf returns the call that made v, with its function's name. The call is not
@@ -80,7 +34,7 @@ func (p *printer) callOf(v reflect.Value) (c *call, name string, ok bool) {
 	if p.calls[v.Type()] == nil {
 		return nil, "", false
 	}
-	if c = p.calls[v.Type()][identity(v)]; c == nil || c.writing {
+	if c = p.calls[v.Type()][shallow.Key(v)]; c == nil || c.writing {
 		return nil, "", false
 	}
 	name, ok = p.funcName(c.fn)

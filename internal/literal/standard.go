@@ -11,6 +11,7 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // standard spells the types of the standard library that a literal cannot make.
@@ -47,6 +48,33 @@ func (p *printer) standard(v reflect.Value) (string, bool) {
 		}
 	case "strings", "bytes", "testing/iotest":
 		return p.reader(t.PkgPath()+"."+name, reflect.Indirect(v))
+	case "github.com/compono-go/compono/internal/builtin":
+		if own, ok := v.Interface().(fmt.GoStringer); ok {
+			return own.GoString(), true
+		}
+	}
+	return p.redefined(v)
+}
+
+// redefined spells a type such as "type Date time.Time", which has none of the methods.
+func (p *printer) redefined(v reflect.Value) (string, bool) {
+	t := v.Type()
+	if t.Kind() != reflect.Struct || t.NumField() == 0 || isZero(v) {
+		return "", false
+	}
+	switch first := t.Field(0); {
+	case t.ConvertibleTo(timeType):
+		when, _ := reflect.TypeAssert[time.Time](v.Convert(timeType))
+		return p.convert(t, instant(when)), true
+	case first.PkgPath == "math/big" && first.Name == "neg":
+		digits, words := "0x0", v.Field(1)
+		if v.Field(0).Bool() {
+			digits = "-0x0"
+		}
+		for i := words.Len() - 1; i >= 0; i-- {
+			digits += fmt.Sprintf("%0*x", strconv.IntSize/4, words.Index(i).Uint())
+		}
+		return p.convert(t, "*"+firstResult("*big.Int", "new(big.Int).SetString("+p.quote(digits)+", 0)", 2)), true
 	}
 	return "", false
 }
@@ -184,6 +212,8 @@ func spellContext(ctx context.Context) string {
 	case hasDeadline:
 		create := "ctx, cancel := context.WithDeadline(context.Background(), " + instant(deadline.UTC()) + ")"
 		return block(result, []string{create, "_ = cancel"}, "ctx")
+	case name == "context.Background.WithCancel":
+		return block(result, []string{"ctx, cancel := context.WithCancel(context.Background())", "_ = cancel"}, "ctx")
 	default:
 		return "context.Background() " + comment(name)
 	}

@@ -6,7 +6,10 @@ import (
 	"time"
 )
 
-var durationType = reflect.TypeFor[time.Duration]()
+var (
+	timeType     = reflect.TypeFor[time.Time]()
+	durationType = reflect.TypeFor[time.Duration]()
+)
 
 // clock spells the types of package time.
 func clock(value any) (string, bool) {
@@ -31,6 +34,9 @@ func instant(t time.Time) string {
 	if t.IsZero() && t.Location() == time.UTC {
 		return "time.Time{}"
 	}
+	if name, offset := t.Zone(); !isFixed(t.Location()) && !databaseAgrees(t) {
+		return instant(t.In(time.FixedZone(name, offset))) + " " + comment("in "+t.Location().String())
+	}
 	year, month, day := t.Date()
 	hour, minute, second := t.Clock()
 	// When clocks go back, one reading stands for two instants.
@@ -48,12 +54,24 @@ func location(l *time.Location) string {
 	case time.Local:
 		return "time.Local"
 	}
-	probe := time.Unix(0, 0).In(l)
-	name, offset := probe.Zone()
-	if start, end := probe.ZoneBounds(); start.IsZero() && end.IsZero() {
+	if isFixed(l) {
+		name, offset := time.Time{}.In(l).Zone()
 		return fmt.Sprintf("time.FixedZone(%q, %d)", name, offset)
 	}
 	return firstResult("*time.Location", fmt.Sprintf("time.LoadLocation(%q)", l), 2)
+}
+
+func isFixed(l *time.Location) bool {
+	start, end := time.Unix(0, 0).In(l).ZoneBounds()
+	return start.IsZero() && end.IsZero()
+}
+
+// databaseAgrees reports whether t's zone, loaded by its name, has t's offset. A
+// composed zone applies today's rule to every year, and the real one does not.
+func databaseAgrees(t time.Time) bool {
+	loaded, err := time.LoadLocation(t.Location().String())
+	const zone = "MST -07:00:00"
+	return err == nil && t.In(loaded).Format(zone) == t.Format(zone)
 }
 
 func duration(d time.Duration) string {
