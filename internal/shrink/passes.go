@@ -1,32 +1,72 @@
 package shrink
 
-import (
-	"strconv"
-	"strings"
+// A pass tries one kind of edit at site i of the best tree.
+type pass func(s *Shrinker, i int)
 
-	"github.com/compono-go/compono/internal/choice"
-	"github.com/compono-go/compono/internal/recipe"
-)
+// tiers are the passes, those that gain most for a run first. A tier walks the
+// tree from the root, and applies each of its passes at each site.
+var tiers = [][]pass{
+	{ // Throw parts away.
+		(*Shrinker).clearPart,
+		(*Shrinker).hoistDescendant,
+		(*Shrinker).deleteElements,
+		(*Shrinker).deleteDraws,
+		(*Shrinker).clearFields,
+	},
+	{ // Gather what is left.
+		(*Shrinker).joinCollections,
+		(*Shrinker).switchVariant,
+	},
+	{ // Lower the scalars.
+		(*Shrinker).lowerEquals,
+		(*Shrinker).lowerNeighbours,
+		(*Shrinker).lowerScalar,
+	},
+	{ // Change two places at once.
+		(*Shrinker).deleteAndRenumber,
+		(*Shrinker).clearTwins,
+		(*Shrinker).sortElements,
+		(*Shrinker).mergeNumbers,
+		(*Shrinker).moveAmount,
+	},
+	{ // Get out of a local minimum. These seldom succeed, so they wait until nothing else does.
+		(*Shrinker).deletePairs,
+		(*Shrinker).deleteAndRaise,
+		(*Shrinker).hoistAndSwap,
+		(*Shrinker).swapParts,
+		(*Shrinker).moveElement,
+		(*Shrinker).lowerAndReset,
+		(*Shrinker).lowerPairs,
+		(*Shrinker).shiftIntegers,
+		(*Shrinker).relabel,
+		(*Shrinker).editTexts,
+		(*Shrinker).lowerScalarHard,
+	},
+}
 
+// few is how many partners a pass on two places tries for each site, which keeps
+// its cost linear.
+const few = 8
+
+// applyPasses goes through the tiers in rounds, until a whole round changes
+// nothing. A round that has made progress ends early, since the cheap tiers may
+// have work again. Later rounds go deeper, or the cheap tiers could creep on for
+// long where one edit of a later tier would do.
 func (s *Shrinker) applyPasses() {
-	for i := 1; i < len(s.best.sites); i++ {
-		s.try(s.best.edit().clear(i))
+	for round := 0; ; round++ {
+		before := s.best
+		for depth, tier := range tiers {
+			if s.best != before && depth > min(2+round, 3+round/4) {
+				break
+			}
+			for i := 1; i < len(s.best.sites); i++ {
+				for _, apply := range tier {
+					apply(s, i)
+				}
+			}
+		}
+		if s.best == before {
+			return
+		}
 	}
-}
-
-// Explain varies the best case to learn which choices its failure depends on, and
-// returns a copy of its tree in which those have Matters set. If the budget runs
-// out it reports false, and the unmarked choices may matter too.
-func (s *Shrinker) Explain(b Budget) (marked *recipe.Recipe, complete bool) { return s.Best(), false }
-
-func magnitude(v choice.Value) uint64 {
-	if v.Kind.Signed() && v.Int() < 0 {
-		return -v.Bits
-	}
-	return v.Bits
-}
-
-func decimals(f float64, width int) int {
-	_, fraction, _ := strings.Cut(strconv.FormatFloat(f, 'f', -1, width), ".")
-	return len(fraction)
 }

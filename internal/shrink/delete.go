@@ -1,0 +1,223 @@
+package shrink
+
+import (
+	"slices"
+
+	"github.com/compono-go/compono/internal/choice"
+	"github.com/compono-go/compono/internal/recipe"
+)
+
+// deleteElements deletes runs of a collection's elements. A long run that has to
+// stay is cleared if it can be, since equal elements are cheap to count down.
+func (s *Shrinker) deleteElements(i int) {
+	cut := func(lo, hi int) bool { return s.deleteRun(i, lo, hi) }
+	sweep(0, s.best.at(i).length(), func(lo, hi int) bool {
+		if cut(lo, hi) {
+			return true
+		}
+		list := s.best.at(i)
+		if hi-lo < 3 || hi > list.length() || list.stride() > 1 {
+			return false
+		}
+		if allEqual(list.Kids[lo:hi]) || hi-lo > 4 && s.clearKids(i, lo, hi) {
+			trim(lo, hi, cut)
+			return true
+		}
+		return false
+	})
+}
+
+func allEqual(nodes []*recipe.Node) bool {
+	return !slices.ContainsFunc(nodes, func(n *recipe.Node) bool { return compareChoices(n, nodes[0]) != 0 })
+}
+
+// deleteRun deletes one run. If the length is at its bound, the bound may come
+// from an earlier number, which then has to go down by as much.
+func (s *Shrinker) deleteRun(i, lo, hi int) bool {
+	t := s.best
+	list := t.at(i)
+	if hi > list.length() {
+		return false
+	}
+	if list.length()-(hi-lo) >= int(list.domain().Min) {
+		return s.try(t.edit().cut(i, lo, hi))
+	}
+	for _, count := range t.countsBefore(i, list.length()) {
+		if s.try(t.edit().cut(i, lo, hi).subtract(count, hi-lo).smaller()) ||
+			s.try(t.cutAlike(i, lo, hi).subtract(count, hi-lo).smaller()) {
+			return true
+		}
+	}
+	return false
+}
+
+// countsBefore returns the integers that may have set the number of parts of site
+// i: the nearest earlier draws that are about that number.
+func (t *tree) countsBefore(i, parts int) []int {
+	var counts []int
+	for j := i - 1; j > 0 && len(counts) < 3 && i-j < 1<<12; j-- {
+		s := t.sites[j]
+		if s.isInteger() && s.canLower() && s.Step.Kind != choice.Elem && s.value().Bits <= uint64(parts)+1 {
+			counts = append(counts, j)
+		}
+	}
+	return counts
+}
+
+// cutAlike deletes the same run from every collection that is as long as site i:
+// a column of a matrix, or an item of parallel lists.
+func (t *tree) cutAlike(i, lo, hi int) *draft {
+	d := t.edit()
+	for j := i; j < len(t.sites); j++ {
+		if t.sites[j].length() == t.sites[i].length() {
+			d.cut(j, lo, hi)
+			j = t.sites[j].end - 1
+		}
+	}
+	return d
+}
+
+// deleteDraws deletes runs of the draws of a Func, as a loop in it makes them,
+// with the draw that may have counted them. The later draws move up by name, or
+// else take the names of the deleted ones.
+func (s *Shrinker) deleteDraws(i int) {
+	draws := s.best.at(i).Kids
+	if len(draws) < 3 || draws[0].Step.Kind != choice.Param {
+		return
+	}
+	sweep(1, len(draws), func(lo, hi int) bool { return s.deleteDrawRun(i, lo, hi) })
+	for width := 2; width <= 4; width++ {
+		for hi := len(s.best.at(i).Kids); hi >= width; hi-- {
+			s.deleteDrawRun(i, hi-width, hi)
+		}
+	}
+}
+
+func (s *Shrinker) deleteDrawRun(i, lo, hi int) bool {
+	t := s.best
+	draws := t.at(i).Kids
+	if hi > len(draws) {
+		return false
+	}
+	turns := 0 // of the loop: how often the run's first name comes up in it
+	for _, draw := range draws[lo:hi] {
+		if draw.Step.Name == draws[lo].Step.Name {
+			turns++
+		}
+	}
+	if s.try(t.edit().cut(i, lo, hi).smaller()) {
+		return true
+	}
+	for _, count := range t.kids(i)[:min(lo, 3)] {
+		if n := t.sites[count]; !n.isInteger() || n.value().Bits > uint64(len(draws)) {
+			continue
+		}
+		if s.try(t.edit().subtract(count, turns).cut(i, lo, hi).smaller()) ||
+			s.try(t.edit().subtract(count, hi-lo).moveUp(i, lo, hi).smaller()) {
+			return true
+		}
+	}
+	return false
+}
+
+// moveUp deletes draws of site i, and renames the later ones to close the gap.
+func (d *draft) moveUp(i, lo, hi int) *draft {
+	n := d.node(i)
+	n.Kids = renamed(slices.Delete(n.Kids, lo, hi), d.base.sites[i].Kids)
+	return d
+}
+
+// renamed returns copies of nodes that have the steps of like, in order.
+func renamed(nodes, like []*recipe.Node) []*recipe.Node {
+	copies := make([]*recipe.Node, min(len(nodes), len(like)))
+	for k := range copies {
+		copies[k] = &recipe.Node{Step: like[k].Step, Choices: nodes[k].Choices, Kids: nodes[k].Kids}
+	}
+	return copies
+}
+
+// shortList is the longest collection in which a pass edits each element in
+// several ways, or each pair of elements.
+const shortList = 12
+
+// deleteAndRenumber deletes an element and lowers the integers that may be its
+// collection's length, or the index of a later element.
+func (s *Shrinker) deleteAndRenumber(i int) {
+	if len(s.best.sites) > 1<<11 {
+		return
+	}
+	for k := s.best.at(i).length() - 1; k >= 0; k-- {
+		t := s.best
+		if k >= t.at(i).length() {
+			continue
+		}
+		from, to := t.sites[i].end, t.sites[i].end
+		outside := func(j int) bool { return j < i || j >= to }
+		if k+1 < t.sites[i].length() {
+			from = t.kids(i)[(k+1)*t.sites[i].stride()]
+		}
+		_ = s.renumber(t, i, k, max(k, 1), func(int) bool { return true }) ||
+			s.renumber(t, i, k, max(k, 1), outside) ||
+			// Operations often refer to what earlier ones made, counting only those.
+			s.renumber(t, i, k, 1, func(j int) bool { return from <= j && j < to }) ||
+			s.try(t.cutAlike(i, k, k+1).smaller())
+	}
+}
+
+// renumber deletes element k of site i, and takes one from each chosen integer
+// that is at least least and at most the length.
+func (s *Shrinker) renumber(t *tree, i, k, least int, chosen func(site int) bool) bool {
+	d := t.edit()
+	for j, n := range t.sites {
+		if v := n.value().Bits; n.isInteger() && uint64(least) <= v && v <= uint64(t.sites[i].length()) && n.canLower() && chosen(j) {
+			d.subtract(j, 1)
+		}
+	}
+	return len(d.copies) > 0 && s.try(d.cut(i, k, k+1).smaller())
+}
+
+// deletePairs deletes two elements that only go together, such as a push and its
+// pop, and three in a row.
+func (s *Shrinker) deletePairs(i int) {
+	for a := s.best.at(i).length() - 2; a >= 0; a-- {
+		last := a + 1
+		if n := s.best.at(i).length(); n <= shortList {
+			last = n - 1
+		} else if a+3 <= n && allEqual(s.best.at(i).Kids[a:a+3]) {
+			continue
+		}
+		for b := a + 1; b <= last && b < s.best.at(i).length(); b++ {
+			s.try(s.best.edit().cut(i, a, a+1).cut(i, b, b+1).smaller())
+		}
+		s.deleteRun(i, a, a+2)
+		s.deleteRun(i, a, a+3)
+	}
+}
+
+// deleteAndRaise deletes an element, and makes up for it with one of the other
+// numbers at its bound, or with all of them.
+func (s *Shrinker) deleteAndRaise(i int) {
+	t := s.best
+	n := t.at(i).length()
+	if n < 2 || n > shortList {
+		return
+	}
+	kids := t.kids(i)
+	for _, k := range []int{0, n - 1} {
+		from, to := kids[k*t.sites[i].stride()], t.sites[kids[(k+1)*t.sites[i].stride()-1]].end
+		all, tried := t.edit().cut(i, k, k+1).smaller(), 0
+		for j := i + 1; j < t.sites[i].end; j++ {
+			number := t.sites[j]
+			if from <= j && j < to || !number.isNumber() || !number.canLower() {
+				continue
+			}
+			all.set(j, number.farthest())
+			if tried++; tried <= 3 && s.try(t.edit().cut(i, k, k+1).set(j, number.farthest()).smaller()) {
+				return
+			}
+		}
+		if s.try(all) {
+			return
+		}
+	}
+}

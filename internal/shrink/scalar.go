@@ -1,0 +1,184 @@
+package shrink
+
+import (
+	"slices"
+
+	"github.com/compono-go/compono/internal/choice"
+	"github.com/compono-go/compono/internal/recipe"
+)
+
+// scalar is a value that is being lowered, at one site or at several at once.
+type scalar struct {
+	*Shrinker
+	recipe.Choice // the best value so far
+	base          *tree
+	sites         []int
+}
+
+func (s *Shrinker) scalarAt(sites ...int) *scalar {
+	return &scalar{Shrinker: s, Choice: s.best.sites[sites[0]].last(), base: s.best, sites: sites}
+}
+
+// put tries v at all of the scalar's sites.
+func (x *scalar) put(v choice.Value) outcome {
+	if !x.Domain.Allows(v) || compareValues(x.Domain, v, x.Value) >= 0 {
+		return unfit
+	}
+	d := x.base.edit()
+	for _, i := range x.sites {
+		d.force(i, v)
+	}
+	o := x.attempt(d)
+	if o == accepted {
+		x.Value = v
+	}
+	return o
+}
+
+func (x *scalar) takes(v choice.Value) bool { return x.put(v) == accepted }
+
+func (x *scalar) lower() {
+	if x.takes(x.Domain.Simplest()) {
+		return
+	}
+	switch kind := x.Value.Kind; {
+	case x.Domain.Options != nil:
+		x.lowerOption()
+	case kind.Integer():
+		x.lowerInteger()
+	case kind == choice.Float:
+		x.lowerFloat()
+	case kind == choice.Text || kind == choice.Bytes:
+		x.lowerText()
+	}
+}
+
+func (x *scalar) lowerOption() {
+	options := x.Domain.Options
+	if slices.ContainsFunc(options[:min(len(options), 4*few)], x.takes) {
+		return
+	}
+	if n := slices.Index(options, x.Value); n > 0 {
+		x.descend(uint64(n), func(k uint64) outcome { return x.put(options[k]) })
+	}
+}
+
+// lowerHard tries the first few values one by one, then the searches that do not
+// take the failures for a range.
+func (x *scalar) lowerHard() {
+	for k := range few {
+		if x.takes(x.Domain.Nth(k)) {
+			return
+		}
+	}
+	switch kind := x.Value.Kind; {
+	case x.Domain.Options != nil:
+	case kind.Integer():
+		x.lowerIntegerHard()
+	case kind == choice.Float:
+		x.lowerFloatHard()
+	case kind == choice.Text || kind == choice.Bytes:
+		x.lowerTextHard()
+	}
+}
+
+// lowerScalar lowers one number, time, string or option.
+func (s *Shrinker) lowerScalar(i int) {
+	if !s.best.at(i).canLower() {
+		return
+	}
+	if x := s.scalarAt(i); !x.takes(x.Domain.Simplest()) && !x.takesUnused() {
+		x.lower()
+	}
+}
+
+// takesUnused tries the simplest value that no scalar like this one has, which is
+// the best there is if they have to differ. It reports whether the search is over.
+func (x *scalar) takesUnused() bool {
+	n := x.base.sites[x.sites[0]]
+	if _, _, inList := x.base.element(x.sites[0]); !inList {
+		return false
+	}
+	for k := range len(x.base.sites) {
+		v := x.Domain.Nth(k)
+		if !slices.ContainsFunc(x.base.holding(v), func(j int) bool { return j != x.sites[0] && x.base.sites[j].Step.Name == n.Step.Name }) {
+			// In a long list of distinct values, the other searches would all be in vain.
+			return x.takes(v) || v == x.Value && k > shortList
+		}
+	}
+	return false
+}
+
+// lowerScalarHard is lowerScalar and lowerEquals for failures that are not a range.
+func (s *Shrinker) lowerScalarHard(i int) {
+	before := s.best
+	for _, group := range before.equalsOf(i) {
+		if s.best == before {
+			s.scalarAt(group...).lowerHard()
+		}
+	}
+	if s.best.at(i).canLower() {
+		s.scalarAt(i).lowerHard()
+	}
+}
+
+// lowerEquals lowers equal scalars together.
+func (s *Shrinker) lowerEquals(i int) {
+	before := s.best
+	for _, group := range before.equalsOf(i) {
+		if s.best == before {
+			s.scalarAt(group...).lower()
+		}
+	}
+}
+
+// equalsOf returns the groups of equal scalars that start at site i: all of them,
+// and those in fields of the same name, since the others may be equal by chance.
+func (t *tree) equalsOf(i int) [][]int {
+	n := t.at(i)
+	if !n.canLower() {
+		return nil
+	}
+	all := t.holding(n.value())
+	if len(all) < 2 || all[0] != i && len(all) > 4*few {
+		return nil
+	}
+	var groups [][]int
+	if all[0] == i {
+		groups = append(groups, all)
+	}
+	named := slices.DeleteFunc(slices.Clone(all), func(j int) bool { return t.sites[j].Step.Name != n.Step.Name })
+	if named[0] == i && 1 < len(named) && len(named) < len(all) {
+		groups = append(groups, named)
+	}
+	return groups
+}
+
+// relabel exchanges a value with a simpler one everywhere, or in all fields of its
+// name. That keeps which scalars are equal, as the keys of operations need.
+func (s *Shrinker) relabel(i int) {
+	t := s.best
+	n := t.at(i)
+	if !n.canLower() {
+		return
+	}
+	for k := range few / 2 {
+		simpler := n.domain().Nth(k)
+		if compareValues(n.domain(), simpler, n.value()) >= 0 {
+			return
+		}
+		for _, anyName := range []bool{false, true} {
+			d := t.edit()
+			for from, to := range map[choice.Value]choice.Value{n.value(): simpler, simpler: n.value()} {
+				for _, j := range t.holding(from) {
+					if (anyName || t.sites[j].Step.Name == n.Step.Name) && t.sites[j].domain().Allows(to) {
+						d.set(j, to)
+					}
+				}
+			}
+			if s.try(d) {
+				return
+			}
+		}
+	}
+}
