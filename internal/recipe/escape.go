@@ -56,15 +56,20 @@ func unescape(s string) (string, error) {
 			out = append(out, s[i])
 			continue
 		}
-		code := s[i+1 : min(i+3, len(s))]
-		b, err := strconv.ParseUint(code, 16, 8)
-		if err != nil || len(code) < 2 {
-			return "", fmt.Errorf("%q is not an escape: %% takes two hex digits, and is itself written %%25", "%"+code)
+		b, ok := hexByte(s[i+1:])
+		if !ok {
+			return "", fmt.Errorf("%.3q is not an escape: %% takes two hex digits, and is itself written %%25", s[i:])
 		}
-		out = append(out, byte(b))
+		out = append(out, b)
 		i += 2
 	}
 	return string(out), nil
+}
+
+// hexByte reads the two hex digits that s begins with.
+func hexByte(s string) (byte, bool) {
+	b, err := strconv.ParseUint(s[:min(len(s), 2)], 16, 8)
+	return byte(b), err == nil && len(s) >= 2
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }

@@ -1,7 +1,6 @@
 package recipe
 
 import (
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"math"
@@ -131,11 +130,7 @@ func parseLiteral(text string) (choice.Value, error) {
 	case lengthForm, mapForm:
 		return parseLength(body, form)
 	case hexForm:
-		data, err := hex.DecodeString(body)
-		if err != nil {
-			return choice.Value{}, errors.New("hex: takes two hex digits for each byte")
-		}
-		return sized(choice.Bytes, string(data))
+		return parseHex(body)
 	case bytesForm:
 		return parseText(choice.Bytes, body)
 	default:
@@ -186,6 +181,18 @@ func parseText(kind choice.Kind, escaped string) (choice.Value, error) {
 		return choice.Value{}, err
 	}
 	return sized(kind, text)
+}
+
+func parseHex(digits string) (choice.Value, error) {
+	data := make([]byte, len(digits)/2)
+	for i := 0; i < len(digits); i += 2 {
+		b, ok := hexByte(digits[i:])
+		if !ok {
+			return choice.Value{}, errors.New("hex: takes two hex digits for each byte")
+		}
+		data[i/2] = b
+	}
+	return sized(choice.Bytes, string(data))
 }
 
 func sized(kind choice.Kind, text string) (choice.Value, error) {
@@ -252,7 +259,7 @@ func appendText(buf []byte, text string) []byte {
 func appendBytes(buf []byte, data string) []byte {
 	escaped := appendEscaped(nil, data, plainInText)
 	if len(escaped) > 2*len(data) {
-		return hex.AppendEncode(append(buf, "hex:"...), []byte(data))
+		return fmt.Appendf(buf, "hex:%x", data)
 	}
 	return append(append(buf, "bytes:"...), escaped...)
 }
