@@ -10,7 +10,6 @@
 package corpus
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -18,6 +17,7 @@ import (
 	"path/filepath"
 
 	"github.com/compono-go/compono/internal/atomicfile"
+	"github.com/compono-go/compono/internal/corpusname"
 )
 
 // Entry is one corpus file.
@@ -39,8 +39,7 @@ func Write(dir string, args ...any) (path string, err error) {
 	if err != nil {
 		return "", err
 	}
-	sum := sha256.Sum256(data)
-	path = filepath.Join(dir, fmt.Sprintf("%x", sum[:8]))
+	path = filepath.Join(dir, corpusname.Of(data))
 	if err := atomicfile.Write(path, data); err != nil {
 		return "", err
 	}

@@ -1,0 +1,179 @@
+// Package campaign shares a budget among fuzz targets. They run one after another,
+// since Go's fuzzer uses every core for one target.
+package campaign
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/compono-go/compono/cmd/compono/internal/target"
+	"github.com/compono-go/compono/cmd/compono/internal/testbin"
+)
+
+const (
+	// minTurn is about what it costs to start the fuzzer.
+	minTurn = time.Second
+	// maxTurn makes a long campaign fair even if it is stopped early.
+	maxTurn = 5 * time.Minute
+	// grace is how long a fuzzer may take to shrink and save a failure, after its turn
+	// ends or it is interrupted.
+	grace = 3 * time.Minute
+)
+
+// Status is how a target has fared.
+type Status string
+
+// The statuses.
+const (
+	NotRun  Status = "not run" // the campaign was interrupted first
+	OK      Status = "ok"
+	Failed  Status = "FAIL"
+	Skipped Status = "skipped" // it called f.Skip
+	Broken  Status = "error"   // it could not be fuzzed
+)
+
+// Result is the sum of a target's turns.
+type Result struct {
+	Package, Target string
+	Status          Status
+	Seconds         float64
+	// Execs counts the fuzzer's runs, and New the inputs that it added to the cache.
+	Execs, New int64
+	// Report is the output of a failure, or the reason why the target is Broken.
+	Report string `json:",omitempty"`
+}
+
+// Campaign is one run of compono fuzz.
+type Campaign struct {
+	Builder *testbin.Builder
+	// Time is the budget of all targets together, without the time to build them. If
+	// Runs is not zero, each target gets that many runs instead.
+	Time time.Duration
+	Runs int
+	// Parallel is the number of workers, or zero for one on each core.
+	Parallel int
+	Progress *Progress
+}
+
+type entrant struct {
+	*Result
+	target target.Target
+	binary *testbin.Binary
+}
+
+// Run fuzzes the targets until the budget is spent, all have failed, or ctx ends.
+func (c *Campaign) Run(ctx context.Context, targets []target.Target) []Result {
+	results := make([]Result, len(targets))
+	var live []entrant
+	for i, t := range targets {
+		results[i] = Result{Package: t.Package.ImportPath, Target: t.Name, Status: NotRun}
+		binary, err := c.prepare(ctx, t)
+		if err == nil {
+			live = append(live, entrant{&results[i], t, binary})
+		} else if ctx.Err() == nil {
+			results[i].Status, results[i].Report = Broken, err.Error()
+		}
+	}
+	if c.Runs > 0 {
+		for _, e := range live {
+			c.fuzz(ctx, e, 0)
+		}
+	} else {
+		share(c.Time, live, func(e entrant, turn time.Duration) (time.Duration, bool) {
+			return c.fuzz(ctx, e, turn), e.Status == OK && ctx.Err() == nil
+		})
+	}
+	for _, e := range live {
+		e.checkTested(ctx.Err() != nil)
+	}
+	return results
+}
+
+func (c *Campaign) prepare(ctx context.Context, t target.Target) (*testbin.Binary, error) {
+	// Go would report a stray file as the target's failure, but it is no finding.
+	_, err := t.Saved()
+	if err := errors.Join(ctx.Err(), t.CheckEditable(), err); err != nil {
+		return nil, err
+	}
+	c.Progress.building(t.Package)
+	return c.Builder.Build(ctx, t.Package, "-fuzz=.")
+}
+
+// share deals out the budget in rounds. play reports the time that it used, and whether
+// the player wants more. What a player leaves unused goes to the others, and each gets
+// at least one turn.
+func share[P any](budget time.Duration, players []P, play func(P, time.Duration) (time.Duration, bool)) {
+	for first := true; len(players) > 0 && (first || budget >= minTurn*time.Duration(len(players))); first = false {
+		waiting := time.Duration(len(players))
+		players = slices.DeleteFunc(players, func(p P) bool {
+			used, more := play(p, min(max(budget/waiting, minTurn), maxTurn))
+			budget -= used
+			waiting--
+			return !more
+		})
+	}
+}
+
+var errOverrun = errors.New("overrun")
+
+// fuzz gives e one turn, and returns the time that it took. A zero turn is c.Runs long.
+func (c *Campaign) fuzz(ctx context.Context, e entrant, turn time.Duration) time.Duration {
+	if ctx.Err() != nil {
+		return 0
+	}
+	length := strconv.Itoa(c.Runs) + "x"
+	if turn > 0 {
+		length = turn.Round(100 * time.Millisecond).String()
+		var cancel func()
+		ctx, cancel = context.WithTimeoutCause(ctx, turn+grace, errOverrun)
+		defer cancel()
+	}
+	flags := []string{"-test.fuzztime=" + length}
+	if c.Parallel > 0 {
+		flags = append(flags, "-test.parallel="+strconv.Itoa(c.Parallel))
+	}
+	c.Progress.starting(e.target, length)
+	log := &fuzzLog{onStatus: c.Progress.status}
+	start := time.Now()
+	err := e.binary.Fuzz(ctx, e.target, log, grace, flags...)
+	used := time.Since(start)
+
+	e.Seconds += used.Seconds()
+	e.Execs += log.execs
+	e.New += log.added
+	e.judge(log, err, context.Cause(ctx))
+	c.Progress.finished(*e.Result)
+	return used
+}
+
+// judge sets the status after a turn that ended with err, and was stopped if stop is not nil.
+func (r *Result) judge(log *fuzzLog, err, stop error) {
+	switch {
+	case log.failed():
+		r.Status, r.Report = Failed, log.report()
+	case errors.Is(stop, errOverrun):
+		r.Status, r.Report = Failed, fmt.Sprintf("it was still running %v after the end of its turn\n%s", grace, log.report())
+	case err != nil && stop == nil && !log.deadlineRace():
+		r.Status, r.Report = Failed, log.report()+"\n"+err.Error()
+	case log.started:
+		r.Status = OK
+	case stop == nil:
+		r.Status = Skipped
+	}
+}
+
+// checkTested takes back the OK of a target that the fuzzer never got to mutate.
+func (r *Result) checkTested(interrupted bool) {
+	switch {
+	case r.Status != OK || r.Execs > 0:
+	case interrupted:
+		r.Status = NotRun
+	default:
+		r.Status = Broken
+		r.Report = fmt.Sprintf("%s.%s used up its share on the inputs that it already has; raise -time", r.Package, r.Target)
+	}
+}

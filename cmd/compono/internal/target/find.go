@@ -1,0 +1,104 @@
+package target
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// listed is the part of the output of go list that is needed here.
+type listed struct {
+	ImportPath, Dir           string
+	TestGoFiles, XTestGoFiles []string
+	Error                     *struct{ Pos, Err string }
+	Module                    struct {
+		Path, Dir string
+		Main      bool
+	}
+}
+
+// Find returns the targets in the packages that match the patterns, those of one
+// package next to each other. It builds nothing. If some packages cannot be read,
+// it returns the targets of the others with the error.
+func Find(ctx context.Context, buildFlags, patterns []string) ([]Target, error) {
+	cache, err := goOutput(ctx, "env", "GOCACHE")
+	if err != nil {
+		return nil, err
+	}
+	const fields = "-json=ImportPath,Dir,TestGoFiles,XTestGoFiles,Error,Module"
+	out, err := goOutput(ctx, slices.Concat([]string{"list", "-e", "-find", fields}, buildFlags, []string{"--"}, patterns)...)
+	if err != nil {
+		return nil, err
+	}
+	var targets []Target
+	var errs []error
+	for decoder := json.NewDecoder(bytes.NewReader(out)); decoder.More(); {
+		var l listed
+		if err := decoder.Decode(&l); err != nil {
+			return nil, fmt.Errorf("reading the output of go list: %w", err)
+		}
+		found, err := l.targets(string(bytes.TrimSpace(cache)))
+		if err != nil {
+			errs = append(errs, fmt.Errorf("%s: %w", l.ImportPath, err))
+		}
+		targets = append(targets, found...)
+	}
+	return targets, errors.Join(errs...)
+}
+
+func goOutput(ctx context.Context, args ...string) ([]byte, error) {
+	var stderr bytes.Buffer
+	cmd := exec.CommandContext(ctx, "go", args...)
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return nil, fmt.Errorf("go %s: %w\n%s", args[0], err, bytes.TrimSpace(stderr.Bytes()))
+	}
+	return out, nil
+}
+
+func (l *listed) targets(goCache string) ([]Target, error) {
+	if l.Error != nil {
+		return nil, errors.New(strings.TrimPrefix(l.Error.Pos+": "+l.Error.Err, ": "))
+	}
+	pkg := &Package{
+		ImportPath: l.ImportPath,
+		Dir:        l.Dir,
+		Module:     l.Module.Path,
+		ModuleDir:  l.Module.Dir,
+		Editable:   l.Module.Main,
+		CacheDir:   filepath.Join(goCache, "fuzz", filepath.FromSlash(l.ImportPath)),
+	}
+	var targets []Target
+	for _, name := range slices.Concat(l.TestGoFiles, l.XTestGoFiles) {
+		file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(l.Dir, name), nil, parser.SkipObjectResolution)
+		if err != nil {
+			return nil, err
+		}
+		for _, decl := range file.Decls {
+			if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv == nil && isFuzzName(fn.Name.Name) {
+				targets = append(targets, Target{Package: pkg, Name: fn.Name.Name})
+			}
+		}
+	}
+	return targets, nil
+}
+
+// isFuzzName follows go test, which refuses to build a function of such a name that
+// has another signature than a target's.
+func isFuzzName(name string) bool {
+	rest, ok := strings.CutPrefix(name, "Fuzz")
+	first, _ := utf8.DecodeRuneInString(rest)
+	return ok && !unicode.IsLower(first)
+}
