@@ -6,7 +6,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/compono-go/compono/internal/choice"
-	"github.com/compono-go/compono/internal/mix"
 )
 
 // letters returns the ranks of the runes of a Text, or the bytes of a Bytes. The
@@ -105,33 +104,28 @@ func (s *Shrinker) lowerLetter(rank rune, try func(rune) outcome) {
 }
 
 // lowerMatch is for a text that has to match a pattern, of which most edits do
-// not. It deletes each stretch that the pattern can do without, and grafts the
-// ends of other short matches on to the text.
+// not. It deletes or keeps each stretch, tries other short matches, and grafts on
+// the ends of the simplest one.
 func (x *scalar) lowerMatch() {
 	const longest = 64
+	takes := func(text string) bool { return x.takes(choice.Value{Kind: x.Value.Kind, Text: text}) }
+	for k := 1; k <= few; k++ {
+		x.takes(x.Domain.Nth(k))
+	}
 	if len(x.Value.Text) > longest {
 		return
 	}
-	for width := len(x.Value.Text) - 1; width > 1; width-- {
+	for width := len(x.Value.Text) - 1; width > 0; width-- {
 		for lo := 0; lo+width <= len(x.Value.Text); lo++ {
-			x.splice(lo, lo+width)
+			text := x.Value.Text
+			_ = takes(text[:lo]+text[lo+width:]) || takes(text[lo:lo+width])
 		}
 	}
-	matches := []string{x.Domain.Language.Simplest()}
-	for k := range few {
-		r := mix.Split(k)
-		matches = append(matches, x.Domain.Language.Sample(&r, k/2))
-	}
-	for n, match := range matches {
-		if n > 0 {
-			x.takes(choice.Value{Kind: x.Value.Kind, Text: match})
-			continue
-		}
-		for at := 0; at <= len(x.Value.Text); at++ {
-			for from := range min(len(match), longest) + 1 {
-				text := x.Value.Text
-				_ = x.takes(choice.Value{Kind: x.Value.Kind, Text: match[:from] + text[min(at, len(text)):]}) ||
-					x.takes(choice.Value{Kind: x.Value.Kind, Text: text[:min(at, len(text))] + match[from:]})
+	simplest := x.Domain.Language.Simplest()
+	for at := 0; at <= len(x.Value.Text); at++ {
+		for from := range min(len(simplest), longest) + 1 {
+			if text := x.Value.Text; at <= len(text) {
+				_ = takes(simplest[:from]+text[at:]) || takes(text[:at]+simplest[from:])
 			}
 		}
 	}
