@@ -52,9 +52,9 @@ func (p *Replayer) retyped(pin choice.Value, d *choice.Domain) *Stale {
 
 func retypedCause(pin choice.Value, now string) string {
 	if pin.Kind == choice.Nil {
-		return "the pin is nil, but the value is " + now + ": was it retyped?"
+		return "the pin is nil, but the value is " + now + " (was it retyped?)"
 	}
-	return fmt.Sprintf("the pin %s is %s, but the value is %s: was it retyped?", spell(pin), pin.Kind, now)
+	return fmt.Sprintf("the pin %s is %s, but the value is %s (was it retyped?)", spell(pin), pin.Kind, now)
 }
 
 // refused explains a pin of the right kind that the domain does not allow.
@@ -64,7 +64,7 @@ func (p *Replayer) refused(pin choice.Value, d *choice.Domain) *Stale {
 	}
 	if pin.Kind == choice.Float && d.Width == 32 {
 		if near := choice.FloatValue(choice.Widen(choice.Narrow(pin.Float()))); !math.IsInf(near.Float(), 0) && d.Allows(near) {
-			return p.stale("a float32 cannot hold "+spell(pin)+" exactly: was it retyped from float64?",
+			return p.stale("a float32 cannot hold "+spell(pin)+" exactly (was it retyped from float64?)",
 				"write "+spell(near)+", or delete the pin")
 		}
 	}
@@ -112,7 +112,7 @@ func span(d *choice.Domain) string {
 func (p *Replayer) lostVariant(pin choice.Value, d *choice.Domain) *Stale {
 	if count, ok := positional(pin.Text); ok {
 		if _, still := positional(d.Variants[0].Name); still {
-			return p.stale(fmt.Sprintf("the pin %s picks one of %s alternatives, but there are now %d: was one added or removed?",
+			return p.stale(fmt.Sprintf("the pin %s picks one of %s alternatives, but there are now %d (was one added or removed?)",
 				spell(pin), count, len(d.Variants)),
 				fmt.Sprintf("write @i/%d for the one that you mean, counting from 0, or delete the pin", len(d.Variants)))
 		}
@@ -125,7 +125,7 @@ func (p *Replayer) lostVariant(pin choice.Value, d *choice.Domain) *Stale {
 	if name, ok := Closest(pin.Text, names); ok {
 		edit = "was it renamed to " + spellVariant(name) + "?"
 	}
-	return p.stale("there is no variant "+spell(pin)+": "+edit, "write "+list(names, spellVariant)+", or delete the pin")
+	return p.stale("there is no variant "+spell(pin)+" ("+edit+")", "write "+list(names, spellVariant)+", or delete the pin")
 }
 
 // positional returns the count of a variant that is named index/count.
@@ -139,7 +139,7 @@ func spellVariant(name string) string { return spell(choice.Value{Kind: choice.V
 
 func (p *Replayer) unnamedVariant(d *choice.Domain) *Stale {
 	names := list(d.Variants, func(a choice.Alternative) string { return spellVariant(a.Name) })
-	return p.stale("the value has variants, and the recipe edits one without naming it: was it retyped?",
+	return p.stale("the value has variants, and the recipe edits one without naming it (was it retyped?)",
 		"pin the value itself to "+names+", or delete its pins")
 }
 

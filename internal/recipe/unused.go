@@ -62,7 +62,7 @@ func (p *Replayer) unused() error {
 		case f.parts.shared != "":
 			return p.nowShared()
 		default:
-			return p.stale("nothing here takes the pin "+spell(pin.Value)+": was the value retyped, or is it skipped?", editOrDelete)
+			return p.stale("nothing here takes the pin "+spell(pin.Value)+" (was the value retyped, or is it skipped?)", editOrDelete)
 		}
 	}
 	if kid := f.pins.leftover(); kid != nil {
@@ -72,13 +72,13 @@ func (p *Replayer) unused() error {
 	switch {
 	case !f.lengthSet || length == 0:
 	case isMap && f.sliceOnly:
-		return p.stale("the pin is the length of a slice, but the value is a map: was it retyped?",
+		return p.stale("the pin is the length of a slice, but the value is a map (was it retyped?)",
 			fmt.Sprintf("write map[%d], or delete the pin", length))
 	case f.parts.kind == choice.Elem && f.parts.wantMap:
-		return p.stale("the pin is the length of a map, but the value is a slice: was it retyped?",
+		return p.stale("the pin is the length of a map, but the value is a slice (was it retyped?)",
 			fmt.Sprintf("write [%d], or delete the pin", length))
 	case isMap && f.parts.elements < length:
-		return p.stale(fmt.Sprintf("the map cannot have %d distinct keys: was its key retyped, or given a rule?", length), editOrDelete)
+		return p.stale(fmt.Sprintf("the map cannot have %d distinct keys (was its key retyped, or given a rule?)", length), editOrDelete)
 	}
 	return nil
 }
@@ -105,13 +105,13 @@ func (p *Replayer) lost(kid *Node) *Stale {
 	case f.last.Kind == choice.Length && isElement(step) && step.Index >= int(f.last.Bits):
 		return p.stale(fmt.Sprintf("the index is past the end: the length is %d", f.last.Bits), "raise the length, or delete the pin", path...)
 	case !entered && f.last.Kind == choice.Nil && f.chose:
-		return p.stale("the pin lies inside a value that is nil: was it retyped, or pinned to nil?", editOrDelete, path...)
+		return p.stale("the pin lies inside a value that is nil (was it retyped, or pinned to nil?)", editOrDelete, path...)
 	case !entered && f.last.Kind != choice.Nil && f.last.Kind <= choice.Length && f.last.Kind != choice.Pointer:
 		now = f.last.Kind.String()
 	case !entered || was == now:
 		return p.missing(kid, path)
 	}
-	return p.stale(fmt.Sprintf("the pin is for a value that is %s, but it is %s: was it retyped?", was, now), editOrDelete, path...)
+	return p.stale(fmt.Sprintf("the pin is for a value that is %s, but it is %s (was it retyped?)", was, now), editOrDelete, path...)
 }
 
 // missing explains a part that its holder does not have.
@@ -138,15 +138,15 @@ func (p *Replayer) renamed(kid *Node, what string, path []choice.Step) *Stale {
 			}
 		}
 	}
-	cause := "there is no " + what + " " + show(kid.Step) + " to fill: "
+	cause := "there is no " + what + " " + show(kid.Step) + " to fill ("
 	const fewNames = 3
 	if name, ok := Closest(show(kid.Step), names); ok {
-		return p.stale(cause+"was it renamed to "+name+"?", "rename it in the recipe too, or delete the pin", path...)
+		return p.stale(cause+"was it renamed to "+name+"?)", "rename it in the recipe too, or delete the pin", path...)
 	}
 	if suitable = slices.Compact(suitable); len(suitable) > 0 && len(suitable) <= fewNames {
-		cause += "was it removed, or renamed to " + list(suitable, clip) + "?"
+		cause += "was it removed, or renamed to " + list(suitable, clip) + "?)"
 	} else {
-		cause += "was it removed, renamed or skipped?"
+		cause += "was it removed, renamed or skipped?)"
 	}
 	return p.stale(cause, "delete the pin, or give it the new name", path...)
 }
