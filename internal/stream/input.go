@@ -31,7 +31,7 @@ const (
 	pinMark     = 0xc0
 	literalMark = 0xc1
 
-	seedSize = 2
+	seedSize = 3
 	// A key has seven bits in each byte, which keeps the marks out of it.
 	keySize = 5
 	keyMask = 0x7f7f7f7f7f
@@ -89,12 +89,13 @@ var noTags = func() (first [256]int32) {
 }()
 
 func (in *input) indexHead(head []byte) {
-	n := min(len(head), seedSize)
-	in.seed, in.head, in.first = hash(littleEndian(head[:n]), 0), head[n:], noTags
+	in.seed, in.head, in.first = seedOf(head), head[min(len(head), seedSize):], noTags
 	for i := len(in.head) - 1; i >= 0; i-- {
 		in.first[in.head[i]] = int32(i)
 	}
 }
+
+func seedOf(head []byte) uint64 { return hash(littleEndian(head[:min(len(head), seedSize)]), 0) }
 
 // tagged returns the first tag that a choice answers to, with the bytes after it.
 // The seed picks the tags too, so two choices that share one do not in every input.

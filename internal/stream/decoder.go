@@ -1,0 +1,175 @@
+package stream
+
+import (
+	"github.com/compono-go/compono/internal/choice"
+	"github.com/compono-go/compono/internal/dictionary"
+	"github.com/compono-go/compono/internal/mix"
+	"github.com/compono-go/compono/seed"
+)
+
+// Root is the seed to build with. The seeds that fork from it name the positions.
+const Root seed.Seed = 0
+
+// What a value may have beyond one element and one byte for each byte of input.
+// Past that, collections are as short and recursion as shallow as they can be.
+const (
+	spareElements = 2048
+	spareText     = 1 << 16
+)
+
+// Decoder is a [choice.Chooser] that answers from a fuzzer's bytes. Every input
+// gives every choice an answer. It is not safe for concurrent use.
+type Decoder struct {
+	in       input
+	size     int
+	position position
+	names    names
+	// history has the leaves so far, for later ones to copy.
+	history []leaf
+	lastPin int
+	// elements and text are what is left of the allowances.
+	elements, text int
+
+	// The rest is the state of one choice, kept here to keep it off the heap.
+	place   choice.Place
+	dice    mix.Split
+	temper  temper
+	scratch []byte
+}
+
+// NewDecoder returns a decoder that offers the words of dict, which may be nil.
+// An input decodes alike in all decoders whose dictionaries are equal.
+func NewDecoder(dict *dictionary.Dictionary) *Decoder {
+	return &Decoder{in: input{pinIndex: map[uint64]int{}}, names: newNames(dict)}
+}
+
+// Reset makes data the input of the builds that follow. The decoder reads data
+// during them, but never writes to it, and no value shares memory with it.
+func (d *Decoder) Reset(data []byte) {
+	d.size = min(len(data), MaxInput)
+	d.in.parse(data[:d.size])
+}
+
+// Enter implements [choice.Chooser].
+func (d *Decoder) Enter(step choice.Step) {
+	if step.Kind == choice.Root {
+		d.position, d.history, d.lastPin = position{}, d.history[:0], -1
+		d.elements, d.text = spareElements+d.size, spareText+d.size
+	}
+	d.names.enter(step)
+}
+
+// Leave implements [choice.Chooser].
+func (d *Decoder) Leave() error {
+	d.names.leave()
+	return nil
+}
+
+// More implements [choice.Chooser]. A decoder never leaves a length open.
+func (d *Decoder) More(*choice.Domain, *choice.Place, int) bool { return false }
+
+// Pinned implements [choice.Chooser]. A mutated pin binds nobody, so a rejected
+// value is always tried again.
+func (d *Decoder) Pinned() bool { return false }
+
+// Choose implements [choice.Chooser].
+func (d *Decoder) Choose(dom *choice.Domain, at *choice.Place) (choice.Value, error) {
+	key := d.position.key(at)
+	v, ok := d.pinned(key, dom)
+	if !ok {
+		d.roll(key, at)
+		v = d.invent(dom)
+	}
+	switch v.Kind {
+	case choice.Length:
+		if int(v.Bits) > d.elements {
+			v.Bits = max(dom.Min, uint64(max(0, d.elements)))
+		}
+		d.elements -= int(v.Bits)
+	case choice.Pointer, choice.Variant:
+		if dom.Cyclic {
+			d.elements--
+		}
+	case choice.Nil, choice.Bool:
+	default:
+		d.text -= len(v.Text)
+		d.remember(v)
+	}
+	return v, nil
+}
+
+// A position gives each choice a key that the choices elsewhere do not change.
+type position struct {
+	seed seed.Seed
+	// nth tells apart the choices at one path, such as a pointer and its number.
+	nth uint64
+}
+
+func (p *position) key(at *choice.Place) uint64 {
+	if p.nth++; at.Seed != p.seed {
+		p.seed, p.nth = at.Seed, 1
+	}
+	return hash(uint64(at.Seed), p.nth|uint64(at.Attempt)<<32)
+}
+
+// roll sets the dice, the temper and the place of a choice.
+func (d *Decoder) roll(key uint64, at *choice.Place) {
+	record, tagged := d.in.tagged(key)
+	if next := d.lastPin + 1; !tagged && next < len(d.in.pins) {
+		// If this choice has lost its pin to a mutation, the next pin is the wreck of
+		// it. Thus each such mutation gives another value.
+		record = littleEndian(d.in.pins[next][:keySize])
+	}
+	d.dice = mix.Split(hash(key^d.in.seed, record))
+	d.place, d.temper = *at, temperOf(d.in.seed)
+	d.place.Seed, d.place.Mood = seed.Seed(d.dice.Next()), choice.Mood(d.in.seed)
+	if tagged {
+		// No temperament may put a value out of a mutation's reach.
+		d.temper = evenTemper
+		if d.chance(8) {
+			d.place.Mood = choice.Mood(d.dice.Next())
+		}
+	}
+	d.place.Room = min(d.place.Room, MaxRoom)
+}
+
+var MaxRoom = 32
+
+// invent makes a choice that no pin makes.
+func (d *Decoder) invent(dom *choice.Domain) choice.Value {
+	at := &d.place
+	switch dom.Kind {
+	case choice.Pointer, choice.Variant, choice.Length:
+		at.Barren = at.Barren || d.elements <= 0
+		if v, ok := d.structure(dom); ok {
+			return v
+		}
+	case choice.Text, choice.Bytes:
+		at.Barren = at.Barren || d.text <= 0
+		return d.inventText(dom)
+	case choice.Int, choice.Uint, choice.Instant, choice.Float:
+		if v, ok := d.number(dom); ok {
+			return v
+		}
+	}
+	return dom.Sample(at)
+}
+
+// structure may choose a shape that the ordinary distribution seldom does.
+func (d *Decoder) structure(dom *choice.Domain) (choice.Value, bool) {
+	const longestWord = 1024
+	switch {
+	case d.place.Barren:
+	case dom.Kind == choice.Length && !dom.Cyclic && d.chance(d.temper.words/2):
+		if word, ok := d.word(dictionary.Length); ok && word.Bits < longestWord {
+			return dom.Nearest(choice.LengthValue(max(0, int(word.Bits)+d.dice.Below(4)-1)))
+		}
+	case dom.Cyclic && d.chance(d.temper.growth):
+		// The room alone would put a floor under every tree.
+		d.place.Room, d.place.Depth = max(d.place.Room, 8), 0
+	}
+	return choice.Value{}, false
+}
+
+// chance reports true in the given number of cases out of 16.
+func (d *Decoder) chance(sixteenths uint8) bool { return uint8(d.dice.Next()>>60) < sixteenths }
