@@ -126,7 +126,7 @@ func (d *Domain) SampleLength(at *Place) int {
 	reach := max(at.Room, 2)
 	if d.Cyclic {
 		reach = min(reach, 2+at.Room/8)
-	} else if hi != MaxLength && hi-lo <= 256*reach && r.Below(16) == 0 {
+	} else if hi != MaxLength && at.Room > 0 && hi-lo <= 256*reach && r.Below(16) == 0 {
 		// A stated bound is worth reaching, whatever the room.
 		return hi - r.Below(min(hi-lo, 1)+1)
 	}

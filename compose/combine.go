@@ -1,0 +1,65 @@
+package compose
+
+import "github.com/compono-go/compono/internal/plan"
+
+// Number is any integer or floating-point type.
+type Number interface {
+	~int | ~int8 | ~int16 | ~int32 | ~int64 |
+		~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr |
+		~float32 | ~float64
+}
+
+// Const always gives v, uncopied: a body must not change what v points to.
+func Const[T any](v T) *Gen[T] { return OneOf(v) }
+
+// OneOf gives one of the values, uncopied. Earlier ones are simpler. A recipe
+// pins a bool, a number or a string by its value, and anything else by its index.
+func OneOf[T any](values ...T) *Gen[T] { return fromSpec[T](plan.OneOf(values)) }
+
+// Either gives a value of one of the generators. Earlier ones are simpler. A
+// recipe pins the index and the count, so it does not notice a reordering.
+func Either[T any](gens ...*Gen[T]) *Gen[T] {
+	inner := make([]*plan.Gen[T], len(gens))
+	for i, g := range gens {
+		inner[i] = g.inner()
+	}
+	return (*Gen[T])(plan.Either(inner))
+}
+
+// Range gives the numbers from lo to hi, inclusive. It never gives NaN or an
+// infinity: an infinite bound stands for the largest finite float.
+func Range[T Number](lo, hi T) *Gen[T] { return fromSpec[T](plan.Range(lo, hi)) }
+
+// Matching gives the strings that match a regexp as a whole, in the syntax of
+// package regexp.
+func Matching(pattern string) *Gen[string] { return fromSpec[string](plan.Matching(pattern)) }
+
+// SliceOf gives slices of minLen to maxLen of elem's values. If minLen is 0 the
+// slice may be nil.
+func SliceOf[T any](elem *Gen[T], minLen, maxLen int) *Gen[[]T] {
+	return fromSpec[[]T](plan.SliceOf(elem.inner().Spec(), minLen, maxLen))
+}
+
+// Map gives fn's result for each of g's values. Shrinking and recipes work on the
+// input, whose path is (in). fn must give equal results for equal inputs.
+func Map[A, B any](g *Gen[A], fn func(A) B) *Gen[B] { return (*Gen[B])(plan.Map(g.inner(), fn)) }
+
+// Recursive returns the generator that fn builds from that generator itself.
+// Each level has less room, and leaves take over as it runs out.
+func Recursive[T any](fn func(self *Gen[T]) *Gen[T]) *Gen[T] {
+	return (*Gen[T])(plan.Recursive(func(self *plan.Gen[T]) *plan.Gen[T] {
+		if fn == nil {
+			return nil
+		}
+		return fn((*Gen[T])(self)).inner()
+	}))
+}
+
+// Filter gives those of g's values that keep accepts, also while shrinking. A
+// position that is rejected 1,000 times in a row is an error.
+func (g *Gen[T]) Filter(keep func(T) bool) *Gen[T] { return (*Gen[T])(g.inner().Filter(keep)) }
+
+// Shared gives one value for each root value, wherever the key is used in it. Its
+// seed is root.ForkKey(key). Use one generator for a key: the first that is
+// reached makes the value.
+func (g *Gen[T]) Shared(key string) *Gen[T] { return (*Gen[T])(g.inner().Shared(key)) }

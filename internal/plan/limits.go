@@ -1,0 +1,123 @@
+package plan
+
+import (
+	"errors"
+	"math"
+	"reflect"
+
+	"github.com/compono-go/compono/internal/choice"
+)
+
+// narrow adds a Len or a NotNil to a site's limits. The stronger Len comes first.
+func (c *compiler) narrow(at site, r *rule) site {
+	switch {
+	case r.kind == forbidsNil && !canBeNil(at.typ):
+		c.fail(at, "%s is for a %s, which is never nil; remove the rule", r.name, at.typ)
+	case r.kind == forbidsNil:
+		at.limits.notNil = true
+	case !hasLength(pointee(at.typ)):
+		c.fail(at, "%s is for a %s, whose length cannot vary; give the path of a slice, a map or a string", r.name, at.typ)
+	case !at.limits.sized:
+		at.limits.sized, at.limits.length = true, r.length
+	}
+	return at
+}
+
+func canBeNil(t reflect.Type) bool {
+	switch t.Kind() {
+	case reflect.Pointer, reflect.Slice, reflect.Map, reflect.Interface, reflect.Func, reflect.Chan:
+		return true
+	default:
+		return false
+	}
+}
+
+func hasLength(t reflect.Type) bool {
+	return t.Kind() == reflect.Slice || t.Kind() == reflect.Map || t.Kind() == reflect.String
+}
+
+// admit reports whether a finished value is within the limits.
+func (l limits) admit(v reflect.Value) bool {
+	for v.Kind() == reflect.Pointer && !v.IsNil() && l.sized {
+		v = v.Elem()
+	}
+	if l.notNil && canBeNil(v.Type()) && v.IsNil() {
+		return false
+	}
+	return !l.sized || !hasLength(v.Type()) || l.length.min <= v.Len() && v.Len() <= l.length.max
+}
+
+var errOutsideLimits = errors.New("Len or NotNil does not allow it")
+
+// enforce filters the values of a generator that cannot aim at the site's limits.
+func enforce(at site, n node) node {
+	l := layoutOf(at.typ)
+	if !at.limits.sized && !(at.limits.notNil && canBeNil(at.typ)) {
+		return n
+	}
+	return &filterNode{n, l, func(s slot) bool { return at.limits.admit(l.value(s)) }, errOutsideLimits}
+}
+
+// lengthDomain returns the lengths of a slice or a map at a site. own is the
+// collection's own rule, if it has one.
+func lengthDomain(at site, kind choice.Kind, own *bounds) *choice.Domain {
+	d := &choice.Domain{Kind: kind, Max: choice.MaxLength, Nilable: true}
+	if own == nil {
+		own = at.scope.collections
+	}
+	if own != nil {
+		setLength(d, *own)
+	}
+	return defaultDomain(at, d)
+}
+
+func setLength(d *choice.Domain, length bounds) {
+	d.Min, d.Max = uint64(length.min), uint64(min(length.max, choice.MaxLength))
+	d.Nilable = d.Nilable && length.min == 0
+}
+
+// limited returns a copy of d within the site's limits.
+func limited(at site, d *choice.Domain) *choice.Domain {
+	narrowed := *d
+	if at.limits.sized && (d.Kind == choice.Text || d.Kind == choice.Bytes || d.Kind == choice.Length) {
+		narrowed.Nilable = d.Kind != choice.Text
+		setLength(&narrowed, at.limits.length)
+	}
+	narrowed.Nilable = narrowed.Nilable && !at.limits.notNil
+	return &narrowed
+}
+
+// defaultDomain is limited, and under Filled also narrows d to fixture values.
+func defaultDomain(at site, d *choice.Domain) *choice.Domain {
+	d = limited(at, d)
+	if !at.scope.filled {
+		return d
+	}
+	tame := *d
+	tame.Tame, tame.Wider, tame.Nilable, tame.NonFinite = true, d, false, false
+	switch d.Kind {
+	case choice.Int, choice.Uint:
+		tame.Min, tame.Max = 1, choice.TameMax
+		if d.Width == 8 {
+			tame.Max = 100
+		}
+	case choice.Float:
+		tame.Min, tame.Max = math.Float64bits(1), math.Float64bits(choice.TameMax)
+	case choice.Text:
+		tame.Min = min(max(choice.TameText, d.Min), d.Max)
+		tame.Max = tame.Min
+	case choice.Bytes, choice.Length:
+		tame.Min = min(max(choice.TameLength, d.Min), d.Max)
+		tame.Max = tame.Min
+	default:
+	}
+	return &tame
+}
+
+// demanded returns the domain that rules demand, as against what Filled prefers.
+func demanded(d *choice.Domain) *choice.Domain {
+	if d.Wider != nil {
+		return d.Wider
+	}
+	return d
+}
