@@ -59,7 +59,7 @@ func (p *printer) constructed(v reflect.Value, at place) (string, bool) {
 	defer func() { c.writing = false }()
 	if !ok && !p.inComment {
 		brief := printer{namer: p.namer, calls: p.calls, budget: commentBudget, inComment: true, open: p.open}
-		note := p.spend(comment("made by " + brief.invocation(c, name)))
+		note := p.spend(Comment("made by " + brief.invocation(c, name)))
 		if text, ok := p.standard(v); ok {
 			return p.spend(text) + " " + note, true
 		}

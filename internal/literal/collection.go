@@ -30,7 +30,7 @@ func (p *printer) collection(v reflect.Value, at place) string {
 	if t.Kind() != reflect.Array {
 		ref := referenceTo(v)
 		if p.open[ref] {
-			return "nil " + comment("cycle")
+			return "nil " + Comment("cycle")
 		}
 		p.open[ref] = true
 		defer delete(p.open, ref)
@@ -136,7 +136,7 @@ func list(items []string, note string) string {
 		return text
 	}
 	if text == "" {
-		return " " + comment(note) + " "
+		return " " + Comment(note) + " "
 	}
-	return text + " " + comment(note)
+	return text + " " + Comment(note)
 }

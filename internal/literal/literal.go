@@ -117,7 +117,7 @@ func (p *printer) handle(v reflect.Value, at place) string {
 	}
 	note := ""
 	if text == "nil" {
-		note = " " + comment("a "+v.Kind().String())
+		note = " " + Comment("a "+v.Kind().String())
 	}
 	if at == alone {
 		text = p.convert(v.Type(), text)
@@ -136,7 +136,7 @@ func (p *printer) convert(t reflect.Type, text string) string {
 	name, ok := p.name(t)
 	switch {
 	case !ok:
-		return text + " " + comment("as "+name)
+		return text + " " + Comment("as "+name)
 	case t.Name() == "" && t.Kind() != reflect.Slice && t.Kind() != reflect.Map:
 		name = "(" + name + ")"
 	}
@@ -145,7 +145,7 @@ func (p *printer) convert(t reflect.Type, text string) string {
 
 // unspellable stands in for a value whose type cannot be named.
 func (p *printer) unspellable(v reflect.Value) string {
-	return "nil " + comment(p.aside(v, alone))
+	return "nil " + Comment(p.aside(v, alone))
 }
 
 // aside spells v briefly, for a comment.
@@ -162,8 +162,8 @@ func (p *printer) spend(text string) string {
 	return text
 }
 
-// comment makes sure that text neither ends the comment nor breaks the line.
-func comment(text string) string {
+// Comment returns text as a comment, which the text can neither end nor break into lines.
+func Comment(text string) string {
 	return "/* " + strings.ReplaceAll(strings.ReplaceAll(report.Escape(text), "\n", `\n`), "*/", `*\/`) + " */"
 }
 

@@ -78,7 +78,7 @@ func (p *printer) pointer(v reflect.Value, at place) string {
 		}
 	}
 	if p.open[ref] {
-		return "nil " + comment("cycle")
+		return "nil " + Comment("cycle")
 	}
 	p.open[ref] = true
 	defer delete(p.open, ref)

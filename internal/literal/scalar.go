@@ -50,7 +50,7 @@ func (p *printer) quote(s string) string {
 	if kept == s {
 		return strconv.Quote(s)
 	}
-	return strconv.Quote(kept) + " " + comment(report.Count(len(s)-len(kept), "more byte"))
+	return strconv.Quote(kept) + " " + Comment(report.Count(len(s)-len(kept), "more byte"))
 }
 
 func float(v reflect.Value) (text string, natural reflect.Type, isConstant bool) {

@@ -215,7 +215,7 @@ func spellContext(ctx context.Context) string {
 	case name == "context.Background.WithCancel":
 		return block(result, []string{"ctx, cancel := context.WithCancel(context.Background())", "_ = cancel"}, "ctx")
 	default:
-		return "context.Background() " + comment(name)
+		return "context.Background() " + Comment(name)
 	}
 }
 

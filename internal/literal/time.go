@@ -35,7 +35,7 @@ func instant(t time.Time) string {
 		return "time.Time{}"
 	}
 	if name, offset := t.Zone(); !isFixed(t.Location()) && !databaseAgrees(t) {
-		return instant(t.In(time.FixedZone(name, offset))) + " " + comment("in "+t.Location().String())
+		return instant(t.In(time.FixedZone(name, offset))) + " " + Comment("in "+t.Location().String())
 	}
 	year, month, day := t.Date()
 	hour, minute, second := t.Clock()

@@ -29,7 +29,8 @@ type Failure struct {
 	Description
 	Test   Test
 	Origin Origin
-	// Case is the number of a Fresh case or an Example, from 1.
+	// Case is the number of a Fresh case or an Example, from 1. It is 0 where
+	// another loop than ours counts the cases.
 	Case int
 	// Seed is the case's own root.
 	Seed seed.Seed
@@ -85,7 +86,7 @@ func (f Failure) String() string {
 		out.add("The failure did not recur when the same case ran again, so the test is flaky. This is the original case.")
 	}
 	out.add(f.seedLine())
-	if f.Flaky && f.Origin == Fresh {
+	if f.Flaky && f.Origin == Fresh && f.Case != 0 {
 		out.add(fmt.Sprintf("Run seed: %v (as COMPONO_SEED, it repeats the earlier cases too)", f.RunSeed))
 	}
 	out = append(out, f.Lines()...)
@@ -100,10 +101,12 @@ func (f Failure) String() string {
 }
 
 func (f Failure) headline() string {
-	var where string
+	where := "a fresh case"
 	switch f.Origin {
 	case Fresh:
-		where = fmt.Sprintf("case %d", f.Case)
+		if f.Case != 0 {
+			where = fmt.Sprintf("case %d", f.Case)
+		}
 	case Fuzzer:
 		where = "a case from the fuzzer"
 	case Example:
