@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/compono-go/compono/internal/env"
+	"github.com/compono-go/compono/internal/plan"
 	"github.com/compono-go/compono/internal/recipe"
 	"github.com/compono-go/compono/internal/report"
 	"github.com/compono-go/compono/internal/saved"
@@ -169,7 +170,7 @@ func (s *Session) Examples() []Case {
 func (s *Session) FreshCase(nth int) Case {
 	c := Case{Origin: report.Fresh, Number: nth, Seed: s.Root}
 	if nth > 1 {
-		c.Seed = item(s.Root, nth-2)
+		c.Seed = plan.Item(s.Root, nth-2)
 	}
 	return c
 }

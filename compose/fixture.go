@@ -1,0 +1,31 @@
+package compose
+
+import (
+	"testing"
+
+	"github.com/compono-go/compono/internal/fixture"
+	"github.com/compono-go/compono/internal/plan"
+)
+
+// Fixture returns a value for an example-based test, composed as under [Filled].
+// If the test fails, it prints its seed and a line that replays it with the same
+// fixtures. A test that passes prints nothing.
+//
+// A test's seed is COMPONO_SEED, or else new on each run. Its fixtures, from
+// whichever generators, are that seed's [Gen.CreateMany] items in order. A subtest
+// of a test that already has fixtures forks that test's seed by its own name, so one
+// seed replays both. In the body of a property, the seed is that of the case.
+//
+// If the value cannot be composed, Fixture ends the test with t.Fatal.
+func (g *Gen[T]) Fixture(t testing.TB) T {
+	t.Helper()
+	var value T
+	s, err := fixture.Next(t)
+	if err == nil {
+		value, err = (*plan.Gen[T])(g).Filled().Create(s)
+	}
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+	return value
+}

@@ -1,0 +1,25 @@
+package fuzz
+
+import (
+	"testing"
+
+	"github.com/compono-go/compono/compose"
+	"github.com/compono-go/compono/internal/plan"
+	"github.com/compono-go/compono/internal/search"
+)
+
+// Check runs body on values of g, in an ordinary test: first on the cases saved in
+// testdata/fuzz/<test name>, then on the examples of g, and then on fresh values
+// until 100 have passed.
+//
+// The first case that fails is shrunk, saved and reported, with a line that replays
+// it. Check then fails t and returns, so that later properties still run.
+//
+// The body fails a case through the [testing.TB] that it is given, or by
+// panicking. It must not use the outer t. Skip discards a case, and Check fails
+// if nearly all are discarded. Each run has its own value, which it may change,
+// and its own Cleanup, Context, TempDir, Setenv and Chdir.
+func Check[T any](t testing.TB, g *compose.Gen[T], body func(testing.TB, T), opts ...Option) {
+	t.Helper()
+	search.Check(t, search.Of((*plan.Gen[T])(g), body), gather(opts))
+}

@@ -1,0 +1,131 @@
+package search
+
+import (
+	"errors"
+	"reflect"
+	"testing"
+
+	"github.com/compono-go/compono/internal/literal"
+	"github.com/compono-go/compono/internal/plan"
+	"github.com/compono-go/compono/internal/recipe"
+	"github.com/compono-go/compono/internal/report"
+	"github.com/compono-go/compono/internal/shrink"
+)
+
+// property is a generator and a body.
+type property[T any] struct {
+	gen  *plan.Gen[T]
+	body func(testing.TB, T)
+	// pkg is the package in which a reported value must compile.
+	pkg string
+}
+
+// Of returns the property that body holds for the values of g. Call it on the
+// user's goroutine, whose stack tells the package of the test.
+func Of[T any](g *plan.Gen[T], body func(testing.TB, T)) Property {
+	return &property[T]{gen: g, body: body, pkg: literal.CallerPackage()}
+}
+
+func (p *property[T]) Err() error {
+	switch {
+	case p.gen == nil:
+		return errors.New("the generator is nil: make one with compose.Of")
+	case p.body == nil:
+		return errors.New("the body is nil, so nothing would be tested")
+	}
+	return p.gen.Err()
+}
+
+func (p *property[T]) Subject() string { return literal.Subject(reflect.TypeFor[T]()) }
+
+func (p *property[T]) Examples() []*recipe.Recipe {
+	examples := p.gen.Examples()
+	recipes := make([]*recipe.Recipe, len(examples))
+	for i, example := range examples {
+		if r, err := p.gen.Capture(example); err == nil {
+			recipes[i] = r
+		}
+	}
+	return recipes
+}
+
+func (p *property[T]) Try(t testing.TB, c Case) error {
+	var value T
+	var err error
+	switch {
+	case c.Recipe != nil:
+		value, _, err = p.gen.Replay(c.Recipe)
+	case c.Origin == report.Example:
+		value = p.gen.Examples()[c.Number-1]
+	default:
+		value, err = p.gen.Create(c.Seed)
+	}
+	if err == nil {
+		p.body(t, value)
+	}
+	return err
+}
+
+func (p *property[T]) Investigate(q Inquiry) Finding {
+	full, err := p.record(q.Case)
+	if err != nil {
+		return p.unrecorded(q, err)
+	}
+	if q.AsItStands {
+		return q.Finding(p.describe(full, false), textAsGiven(q.Case, full))
+	}
+	inv := &investigation{Inquiry: q, original: full, describe: p.describe}
+	inv.runner.Outer = q.Outer
+	inv.shrinker = shrink.New(full, p.gen.Fit, func(value T, candidate *recipe.Recipe) shrink.Verdict {
+		return inv.judge(candidate, func(t testing.TB) { p.body(t, value) })
+	})
+	inv.replay = func(t testing.TB, r *recipe.Recipe) {
+		if err := p.Try(t, Case{Recipe: r}); err != nil {
+			t.Skipf("the case cannot be built again: %v", err)
+		}
+	}
+	return inv.conclude()
+}
+
+// record returns the full tree of a case.
+func (p *property[T]) record(c Case) (full *recipe.Recipe, err error) {
+	switch {
+	case c.Recipe != nil:
+		_, full, err = p.gen.Replay(c.Recipe)
+	case c.Origin == report.Example:
+		full, err = p.gen.Capture(p.gen.Examples()[c.Number-1])
+	default:
+		_, full, err = p.gen.Record(c.Seed, nil)
+	}
+	return full, err
+}
+
+// textAsGiven returns the recipe of a case that is not shrunk. One that the user
+// gave keeps its spelling, with the zeros that it pins.
+func textAsGiven(c Case, full *recipe.Recipe) string {
+	if c.Origin == report.File || c.Origin == report.Recipe {
+		return c.Recipe.String()
+	}
+	return full.String()
+}
+
+// unrecorded reports a case that has no tree, and so can be neither shrunk nor saved.
+func (p *property[T]) unrecorded(q Inquiry, cause error) Finding {
+	d := report.Description{Subject: p.Subject()}
+	if q.Case.Origin == report.Example {
+		d = literal.DescribeValue(reflect.ValueOf(&p.gen.Examples()[q.Case.Number-1]).Elem(), p.pkg)
+	}
+	f := q.Finding(d, "")
+	f.Notes = append(f.Notes, "The case has no recipe, so it is not shrunk: "+cause.Error())
+	return f
+}
+
+func (p *property[T]) describe(full *recipe.Recipe, explained bool) report.Description {
+	view, err := p.gen.Inspect(full)
+	if err != nil {
+		return report.Description{Subject: p.Subject(), Value: "/* cannot be built again: " + err.Error() + " */"}
+	}
+	d := literal.Describe(view, p.pkg)
+	d.RestIsFree = explained && literal.Explained(full)
+	return d
+}
