@@ -98,6 +98,9 @@ func (inv *investigation) finish(best *recipe.Recipe, shrunk bool) Finding {
 			best, explained = marked, true
 		}
 	}
+	if shrunk && !explained {
+		markUnsimple(best.Tree)
+	}
 	f := inv.finding
 	f.Description = inv.describe(best, explained)
 	inv.keep(&f, best.String())

@@ -36,7 +36,7 @@ func (p *property[T]) Err() error {
 	return p.gen.Err()
 }
 
-func (p *property[T]) Subject() string { return literal.Subject(reflect.TypeFor[T]()) }
+func (p *property[T]) Subject() string { return literal.Subject(reflect.TypeFor[T](), p.pkg) }
 
 func (p *property[T]) Examples() []*recipe.Recipe {
 	examples := p.gen.Examples()
@@ -72,7 +72,12 @@ func (p *property[T]) Investigate(q Inquiry) Finding {
 		return p.unrecorded(q, err)
 	}
 	if q.AsItStands {
-		return q.Finding(p.describe(full, false), textAsGiven(q.Case, full))
+		given := full
+		if q.Case.Origin == report.File || q.Case.Origin == report.Recipe {
+			given = q.Case.Recipe
+			markPins(full, given)
+		}
+		return q.Finding(p.describe(full, false), given.String())
 	}
 	inv := &investigation{Inquiry: q, original: full, describe: p.describe}
 	inv.runner.Outer = q.Outer
@@ -98,15 +103,6 @@ func (p *property[T]) record(c Case) (full *recipe.Recipe, err error) {
 		_, full, err = p.gen.Record(c.Seed, nil)
 	}
 	return full, err
-}
-
-// textAsGiven returns the recipe of a case that is not shrunk. One that the user
-// gave keeps its spelling, with the zeros that it pins.
-func textAsGiven(c Case, full *recipe.Recipe) string {
-	if c.Origin == report.File || c.Origin == report.Recipe {
-		return c.Recipe.String()
-	}
-	return full.String()
 }
 
 // unrecorded reports a case that has no tree, and so can be neither shrunk nor saved.

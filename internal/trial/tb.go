@@ -203,9 +203,13 @@ func (t *T) end() Outcome {
 // abandon gives up on a run that has not ended. Its cleanups are left to it, as
 // they may need what it holds, but its changes to the process are undone.
 func (t *T) abandon() Outcome {
+	frames := t.liveFrames()
 	rec := t.lock()
 	t.ended = true
 	outcome := Outcome{Status: Hung, Messages: t.messages()}
+	if len(frames) > 0 {
+		outcome.Messages = append(outcome.Messages, Message{Place: testPlace(frames), Text: "the body was here:" + traceback(frames)})
+	}
 	// A Hung run has been dealt with, so what it does later is no news.
 	rec.failure = new(entry)
 	cleanups := rec.cleanups
@@ -239,7 +243,7 @@ func (t *T) messages() []Message {
 func (t *T) message(e entry) Message {
 	frames := e.stack.frames()
 	if e.crash {
-		frames = sinceCrash(frames)
+		frames = userFrames(frames)
 		return Message{Place: firstPlace(frames, nil), Text: e.text + traceback(frames)}
 	}
 	return Message{Place: firstPlace(frames, &t.runner.helpers), Text: withoutOwnFrames(e.text, frames)}
