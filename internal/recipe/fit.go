@@ -12,6 +12,9 @@ import (
 // never end.
 const patience = 4096
 
+// retryLengths is how many lengths the retries go round, which keeps them cheap.
+const retryLengths = 12
+
 // Fitter is the lenient [choice.Chooser]. It builds the nearest valid case from a
 // full tree that has been edited without regard for the generator:
 //
@@ -137,10 +140,12 @@ func (f *Fitter) Choose(d *choice.Domain, at *choice.Place) (choice.Value, error
 		place.Seed = (at.Seed ^ frame.reseed).Fork(seed.Elem(0))
 		place.Mood = choice.MoodOf(frame.reseed)
 		return d.Sample(&place), nil
-	case at.Attempt > 0 && !at.Barren:
-		return d.Nth(at.Attempt), nil
-	default:
+	case d.Cyclic && at.Depth > 0: // on a retry too, or each level would ask for another
 		return d.Simplest(), nil
+	case d.Kind == choice.Length:
+		return d.Nth(at.Attempt % retryLengths), nil
+	default:
+		return d.Nth(at.Attempt), nil
 	}
 }
 

@@ -60,13 +60,26 @@ func (e *explainer) isMarked(i int) bool {
 	return copied && site{Node: n}.last().Matters
 }
 
-// judge returns the verdict on a variation, and false if no rule allows it.
+// judge returns the verdict on a variation. It reports false if the variation is
+// not what was meant: a rule rejects or undoes it, or two keys of a map became one.
 func (e *explainer) judge(d *draft) (Verdict, bool) {
 	full, run := e.build(d)
-	if full == nil || fingerprint(full.Tree) == fingerprint(e.best.recipe.Tree) {
+	if full == nil || compareChoices(full.Tree, e.best.recipe.Tree) == 0 || lostEntry(d.node(0), full.Tree) {
 		return Other, false
 	}
 	return e.verdict(full, run), true
+}
+
+func lostEntry(edited, fitted *recipe.Node) bool {
+	if (site{Node: edited}).stride() == 2 && len(fitted.Kids) < len(edited.Kids) && (site{Node: fitted}).stride() == 2 {
+		return true
+	}
+	for k := range min(len(edited.Kids), len(fitted.Kids)) {
+		if lostEntry(edited.Kids[k], fitted.Kids[k]) {
+			return true
+		}
+	}
+	return false
 }
 
 // lowerPasses reports whether a simpler value at site i ends the failure, or none
@@ -82,9 +95,6 @@ func (e *explainer) lowerPasses(i int) bool {
 		judged = judged || ok
 		return ok && verdict != Failed
 	}
-	if n.Step.Kind == choice.MapKey && e.isForcedKey(i) {
-		return false
-	}
 	for _, v := range simplerValues(n.last()) {
 		if compareValues(n.domain(), v, n.value()) < 0 && !judged && passes(v) {
 			return true
@@ -97,14 +107,6 @@ func (e *explainer) lowerPasses(i int) bool {
 		}
 	}
 	return !judged
-}
-
-// isForcedKey reports whether the simplest value would only repeat another key.
-func (e *explainer) isForcedKey(i int) bool {
-	n := e.best.sites[i]
-	return slices.ContainsFunc(e.best.holding(n.domain().Simplest()), func(j int) bool {
-		return e.best.sites[j].parent == n.parent && e.best.sites[j].Step.Kind == choice.MapKey
-	})
 }
 
 // simplerValues returns values to try in place of c, most of them simpler.
@@ -134,10 +136,14 @@ func (e *explainer) varyTogether(sites []int, vary variation) {
 		for _, k := range free {
 			vary(d, sites[k], k)
 		}
+		unvaried := len(d.copies)
 		for k := lo; k < hi; k++ {
 			vary(d, sites[k], k)
 		}
-		verdict, ok := e.judgeWhole(d)
+		if len(d.copies) == unvaried {
+			return
+		}
+		verdict, ok := e.judge(d)
 		switch {
 		case ok && verdict == Failed:
 			for k := lo; k < hi; k++ {
@@ -155,19 +161,6 @@ func (e *explainer) varyTogether(sites []int, vary variation) {
 	}
 }
 
-// judgeWhole is judge for a variation that must not lose a part, as it would if
-// two keys of a map became equal.
-func (e *explainer) judgeWhole(d *draft) (Verdict, bool) {
-	if len(d.copies) == 0 {
-		return Failed, true
-	}
-	full, run := e.build(d)
-	if full == nil || sizeOf(full.Tree) < e.best.size {
-		return Other, false
-	}
-	return e.verdict(full, run), true
-}
-
 // explainHolders marks the pointers, variants and length of site i that matter in
 // themselves, and not only because they hold a part that does.
 func (e *explainer) explainHolders(i int) {
@@ -182,6 +175,9 @@ func (e *explainer) explainHolders(i int) {
 		instead := func(v choice.Value) *draft {
 			d := t.edit()
 			d.node(i).Choices[c].Value = v
+			if v.Kind == choice.Nil {
+				d.node(i).Kids = nil
+			}
 			return d
 		}
 		matters := false

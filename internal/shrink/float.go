@@ -64,10 +64,10 @@ func (x *scalar) lowerFloatHard() {
 	if math.IsNaN(f) || math.IsInf(f, 0) {
 		return
 	}
-	for _, g := range []float64{0.5, 0.1, math.Trunc(f) + math.Copysign(0.5, f), math.Trunc(f) - math.Copysign(0.5, f), 1 - f} {
-		if x.takesFloat(g) {
-			return
-		}
+	half := math.Copysign(0.5, f)
+	_, exponent := math.Frexp(f)
+	if slices.ContainsFunc([]float64{0.5, 0.1, math.Trunc(f) + half, math.Trunc(f) - half, math.Ldexp(half, exponent), 1 - f}, x.takesFloat) {
+		return
 	}
 	if n, try := x.floatSteps(); n < 1<<32 {
 		x.descendHard(n, try)
@@ -102,17 +102,21 @@ func (x *scalar) scaled(digits float64, places int) choice.Value {
 // floatSteps numbers the floats that have the sign of the scalar and no more
 // decimals. It returns the scalar's number, and a way to try another.
 func (x *scalar) floatSteps() (uint64, func(k uint64) outcome) {
-	// From here up not every whole number is a float, but every float is whole.
-	const exact = 1 << 53
 	places := decimals(x.Value.Float(), x.Domain.Width)
 	digits := math.Round(shifted(math.Abs(x.Value.Float()), places))
-	n := uint64(min(digits, exact))
-	if digits > exact {
-		n += math.Float64bits(digits) - math.Float64bits(exact)
+	// From exact up, not every whole number is a float, so the bits count instead.
+	exact, spareBits := uint64(1<<53), 0
+	if x.Domain.Width == 32 && places == 0 {
+		exact, spareBits = 1<<24, 29
+	}
+	first := math.Float64bits(float64(exact))
+	n := uint64(min(digits, float64(exact)))
+	if n == exact {
+		n += (math.Float64bits(digits) - first) >> spareBits
 	}
 	return n, func(k uint64) outcome {
 		if k > exact {
-			return x.put(x.scaled(math.Float64frombits(math.Float64bits(exact)+k-exact), places))
+			return x.put(x.scaled(math.Float64frombits(first+(k-exact)<<spareBits), places))
 		}
 		return x.put(x.scaled(float64(k), places))
 	}

@@ -58,11 +58,23 @@ func (d *draft) subtract(i, amount int) *draft {
 	return d.set(i, plus(d.base.sites[i].value(), -uint64(amount)))
 }
 
+// negate changes the sign of each integer below site i that can have either.
+func (d *draft) negate(i int) *draft {
+	for j := i; j < d.base.sites[i].end; j++ {
+		if n := d.base.sites[j]; n.isInteger() && n.value().Kind.Signed() && n.domain().Allows(negative(n.value())) {
+			d.set(j, negative(n.value()))
+		}
+	}
+	return d
+}
+
+func negative(v choice.Value) choice.Value { return choice.Value{Kind: v.Kind, Bits: -v.Bits} }
+
 func (x *scalar) lowerInteger() {
 	r := rayTo(x.Choice)
 	x.descend(r.length, func(k uint64) outcome { return x.put(r.at(k)) })
 	if v := x.Value; v.Kind.Signed() && v.Int() < 0 {
-		x.takes(choice.Value{Kind: v.Kind, Bits: -v.Bits})
+		x.takes(negative(v))
 	}
 }
 
@@ -70,7 +82,7 @@ func (x *scalar) lowerIntegerHard() {
 	r := rayTo(x.Choice)
 	if v := x.Value; v.Kind.Signed() && v.Bits != 0 {
 		// The largest simpler number of the other sign.
-		if x.takes(choice.Value{Kind: v.Kind, Bits: -v.Bits + r.unit}) {
+		if x.takes(plus(negative(v), r.unit)) {
 			return
 		}
 	}

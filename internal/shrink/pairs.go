@@ -11,7 +11,7 @@ import (
 // still the simplest count only if they are of its shape.
 func (t *tree) numbersAfter(i, count int) []int {
 	n := t.at(i)
-	if !n.isNumber() || !n.canLower() {
+	if !n.isNumber() || n.value().Bits == 0 {
 		return nil
 	}
 	return t.following(i, count, func(m site) bool {
@@ -24,7 +24,7 @@ func (t *tree) numbersAfter(i, count int) []int {
 func (s *Shrinker) lowerNeighbours(i int) {
 	t := s.best
 	n := t.at(i)
-	if !n.isInteger() {
+	if !n.isInteger() || !n.canLower() {
 		return
 	}
 	near := []int{i}
@@ -114,7 +114,7 @@ func sum(to site, v choice.Value) choice.Value {
 
 // moveAmount lowers a number and raises a later one by as much, which keeps their sum.
 func (s *Shrinker) moveAmount(i int) {
-	for k := 0; k < len(s.best.numbersAfter(i, few/2)); k++ {
+	for k := 0; s.best.at(i).canLower() && k < len(s.best.numbersAfter(i, few/2)); k++ {
 		t := s.best
 		j := t.numbersAfter(i, few/2)[k]
 		from, to := t.sites[i], t.sites[j]
@@ -154,7 +154,9 @@ func (s *Shrinker) moveFloat(i, j int) {
 func (s *Shrinker) lowerPairs(i int) {
 	t := s.best
 	for _, j := range t.numbersAfter(i, few/2) {
-		if s.trade(i, j) || t.sites[i].isInteger() && (s.shift([]int{i, j}) || s.keepRatio(i, j) || s.keepProduct(i, j) || s.mirror(i, j)) {
+		isInteger := t.sites[i].isInteger()
+		if isInteger && s.mirror(i, j) ||
+			t.sites[i].canLower() && (s.trade(i, j) || isInteger && (s.shift([]int{i, j}) || s.keepRatio(i, j) || s.keepProduct(i, j))) {
 			return
 		}
 	}

@@ -32,10 +32,12 @@ var tiers = [][]pass{
 	{ // Get out of a local minimum. These seldom succeed, so they wait until nothing else does.
 		(*Shrinker).deletePairs,
 		(*Shrinker).deleteAndRaise,
-		(*Shrinker).hoistAndSwap,
+		(*Shrinker).hoistFurther,
+		(*Shrinker).pruneAndSwap,
 		(*Shrinker).swapParts,
 		(*Shrinker).moveElement,
 		(*Shrinker).lowerAndReset,
+		(*Shrinker).resampleVariant,
 		(*Shrinker).lowerPairs,
 		(*Shrinker).shiftIntegers,
 		(*Shrinker).relabel,

@@ -93,7 +93,14 @@ func (s *Shrinker) swapParts(i int) {
 		return
 	}
 	for _, j := range t.following(i, few, func(m site) bool { return m.Shape == n.Shape }) {
-		if compareChoices(t.sites[j].Node, n.Node) < 0 && s.try(t.edit().swap(i, j)) {
+		if compareChoices(t.sites[j].Node, n.Node) >= 0 {
+			continue
+		}
+		if s.try(t.edit().swap(i, j)) {
+			return
+		}
+		// The mirror image of an ordered tree has its keys negated.
+		if t.sites[j].parent == n.parent && t.sites[n.parent].Shape == n.Shape && s.try(t.edit().negate(n.parent).swap(i, j)) {
 			return
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/compono-go/compono/internal/choice"
 	"github.com/compono-go/compono/internal/recipe"
+	"github.com/compono-go/compono/seed"
 )
 
 // clearPart replaces a part by its simplest form.
@@ -68,20 +69,38 @@ func (t *tree) alikeBelow(i int, all bool) []int {
 // smallTree is the most sites in a part that a pass rearranges in every way.
 const smallTree = 96
 
-// hoistAndSwap takes a node out of a recursive value where that only works in
-// another arrangement. It hoists a deep descendant, or drops a leaf and swaps two
-// other branches.
-func (s *Shrinker) hoistAndSwap(i int) {
+// hoistFurther takes a node out of a recursive value where hoistDescendant cannot.
+// It hoists a deep descendant, or one with its signs changed, or takes away all
+// the wrappers of one variant, which may cancel each other out.
+func (s *Shrinker) hoistFurther(i int) {
+	t := s.best
+	branches := t.alikeBelow(i, true)
+	if len(branches) == 0 || t.sites[i].end-i > smallTree {
+		return
+	}
+	for _, j := range branches {
+		negated := t.edit().negate(j)
+		if s.try(t.edit().replace(i, t.sites[j].Node).smaller()) || s.try(negated.replace(i, negated.node(j)).smaller()) {
+			return
+		}
+	}
+	d := t.edit().smaller()
+	for _, j := range slices.Backward(append([]int{i}, branches...)) {
+		if inner := t.alikeBelow(j, false); len(inner) == 1 && t.sites[j].value() == t.sites[i].value() {
+			d.replace(j, d.node(inner[0]))
+		}
+	}
+	s.try(d)
+}
+
+// pruneAndSwap drops a branch of a recursive value and swaps two others, for a
+// failure that needs the rest in another arrangement.
+func (s *Shrinker) pruneAndSwap(i int) {
 	t := s.best
 	if t.at(i).end-i > smallTree {
 		return
 	}
 	branches := t.alikeBelow(i, true)
-	for _, j := range branches {
-		if s.try(t.edit().replace(i, t.sites[j].Node).smaller()) {
-			return
-		}
-	}
 	for _, gone := range branches {
 		if t.sites[gone].plain {
 			continue
@@ -141,6 +160,24 @@ func (s *Shrinker) switchTo(t *tree, i, c int, variant choice.Value) bool {
 		}
 	}
 	return false
+}
+
+// resampleVariant tries a few fresh values of each earlier variant, whose simplest
+// form may be the only one that passes.
+func (s *Shrinker) resampleVariant(i int) {
+	t := s.best
+	for c, was := range t.at(i).Choices {
+		for k := 0; was.Value.Kind == choice.Variant && k < min(int(was.Value.Bits), few/2); k++ {
+			for reseed := range seed.Seed(2) {
+				d := t.edit()
+				n := d.node(i)
+				n.Choices[c].Value = was.Domain.Variant(k)
+				if n.Choices, n.Kids, n.Reseed = n.Choices[:c+1], nil, reseed+1; s.try(d) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // lowerAndReset lowers a scalar that may select what comes after it, as a kind or

@@ -167,18 +167,28 @@ func (s *Shrinker) relabel(i int) {
 		if compareValues(n.domain(), simpler, n.value()) >= 0 {
 			return
 		}
-		for _, anyName := range []bool{false, true} {
-			d := t.edit()
-			for from, to := range map[choice.Value]choice.Value{n.value(): simpler, simpler: n.value()} {
-				for _, j := range t.holding(from) {
-					if (anyName || t.sites[j].Step.Name == n.Step.Name) && t.sites[j].domain().Allows(to) {
-						d.set(j, to)
-					}
-				}
-			}
-			if s.try(d) {
+		if s.try(t.exchange(i, simpler, false)) || s.try(t.exchange(i, simpler, true)) {
+			return
+		}
+		// If they are indices, the elements that they refer to change places too.
+		if list, _, ok := t.element(i); ok && n.isInteger() && max(n.value().Bits, simpler.Bits) < uint64(t.sites[list].length()) {
+			kids := t.kids(list)
+			if t.sites[list].stride() == 1 && s.try(t.exchange(i, simpler, false).swap(kids[n.value().Bits], kids[simpler.Bits])) {
 				return
 			}
 		}
 	}
+}
+
+// exchange puts v where the value of site i is, and that value where v is.
+func (t *tree) exchange(i int, v choice.Value, anyName bool) *draft {
+	d, n := t.edit(), t.sites[i]
+	for _, change := range [][2]choice.Value{{n.value(), v}, {v, n.value()}} {
+		for _, j := range t.holding(change[0]) {
+			if (anyName || t.sites[j].Step.Name == n.Step.Name) && t.sites[j].domain().Allows(change[1]) {
+				d.set(j, change[1])
+			}
+		}
+	}
+	return d
 }

@@ -38,11 +38,18 @@ func (s *Shrinker) descent(n uint64, try func(k uint64) outcome) *descent {
 	return &descent{try: try, hi: n, reach: uint64(min(max(nodesToSpare/len(s.best.sites), 2), 256))}
 }
 
-// descend lowers n, and returns where it ended. Most numbers end small, so it
+// descend lowers n. Most numbers end small, so it
 // looks there first. It bisects only if some number just below fails too: one that
 // must equal another would waste 64 runs.
-func (s *Shrinker) descend(n uint64, try func(k uint64) outcome) uint64 {
-	d := s.descent(n, try)
+func (s *Shrinker) descend(n uint64, try func(k uint64) outcome) {
+	var failures, spacing uint64
+	d := s.descent(n, func(k uint64) outcome {
+		o := try(k)
+		if o == accepted {
+			failures, spacing = failures+1, gcd(spacing, n-k)
+		}
+		return o
+	})
 	for _, k := range []uint64{0, 1, 2, 4, 16, 1 << 8, 1 << 16, 1 << 32} {
 		if d.lo <= k && k < d.hi {
 			d.probe(k)
@@ -51,7 +58,9 @@ func (s *Shrinker) descend(n uint64, try func(k uint64) outcome) uint64 {
 	if d.hi < n || d.stepDown() {
 		d.bisect()
 	}
-	return d.hi
+	if failures >= 4 && spacing == 1 {
+		s.edges[d.hi] = true
+	}
 }
 
 // probe tries the first number from k up that fits.
@@ -97,43 +106,42 @@ func (d *descent) bisect() {
 }
 
 // descendHard lowers a number whose failures are not a range: those with some
-// remainder, some bit or some last digits.
+// remainder, some bit or some last digits. It spends less on one that had many
+// failures above it with no common spacing.
 func (s *Shrinker) descendHard(n uint64, try func(k uint64) outcome) {
-	for _, stride := range strides(n) {
-		if stride <= n && try(n-stride) == accepted {
-			s.descend(n/stride-1, func(k uint64) outcome { return try(n%stride + k*stride) })
-			return
-		}
-	}
+	isEdge := s.edges[n]
 	for bit := uint64(1) << 63; bit > 0; bit >>= 1 {
 		if n&bit != 0 && try(n&^bit) == accepted {
 			n &^= bit
 		}
 	}
+	for _, stride := range strides(n, isEdge) {
+		if stride <= n && try(n-stride) == accepted {
+			s.descend(n/stride-1, func(k uint64) outcome { return try(n%stride + k*stride) })
+			return
+		}
+	}
+	if isEdge {
+		return
+	}
 	for power := uint64(1e19); power >= 10; power /= 10 {
-		// Without the leading digits, or without the last ones.
-		for _, k := range []uint64{n % power, n / power} {
-			if power <= n && try(k) == accepted {
-				n = k
-				break
-			}
+		if power <= n && try(n%power) == accepted {
+			n %= power
 		}
 	}
 	s.descent(n, try).bisect()
 }
 
-// strides returns the moduli that are worth a try for n. A large number is seldom
-// the least that fails, so it is given more.
-func strides(n uint64) []uint64 {
-	last := uint64(16)
-	if n > 1<<12 {
-		last = 128
+// strides returns the moduli that are worth a try for n.
+func strides(n uint64, isEdge bool) []uint64 {
+	usual := []uint64{2, 3, 4, 5, 6, 7, 8, 10, 16, 60, 100, 256, 1000, 86400}
+	if isEdge {
+		return usual
 	}
-	var all []uint64
-	for stride := uint64(2); stride <= last; stride++ {
-		if stride <= 16 || stride > 64 { // each of the others divides one of these
-			all = append(all, stride)
-		}
+	usual = append(usual, 9, 11, 12, 13, 14, 15, 3600, 7*86400)
+	// A large number is seldom the least that fails. Each smaller modulus divides one of these.
+	for stride := uint64(65); stride <= 128 && n > 1<<16; stride++ {
+		usual = append(usual, stride)
 	}
-	return append(all, 60, 100, 256, 1000, 3600, 86400, 7*86400)
+	return usual
 }

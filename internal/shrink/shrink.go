@@ -40,6 +40,7 @@ type Shrinker struct {
 	fit      func(*recipe.Recipe) (full *recipe.Recipe, run func() Verdict, err error)
 	best     *tree
 	verdicts map[uint64]Verdict // by fingerprint
+	edges    map[uint64]bool    // numbers that look like the low end of a range of failures
 	runs     int
 	budget   Budget // with Runs counted from the first run of all
 	spent    bool
@@ -54,6 +55,7 @@ func New[T any](start *recipe.Recipe, fit Fit[T], test func(T, *recipe.Recipe) V
 			return full, func() Verdict { return test(value, full) }, err
 		},
 		best:     index(start),
+		edges:    map[uint64]bool{},
 		verdicts: map[uint64]Verdict{fingerprint(start.Tree): Failed},
 	}
 }
