@@ -19,9 +19,10 @@ const (
 	minTurn = time.Second
 	// maxTurn makes a long campaign fair even if it is stopped early.
 	maxTurn = 5 * time.Minute
-	// grace is how long a fuzzer may take to shrink and save a failure, after its turn
-	// ends or it is interrupted.
-	grace = 3 * time.Minute
+	// overtime is how long after its turn a fuzzer may still be shrinking a failure.
+	overtime = 3 * time.Minute
+	// grace is how long an interrupted fuzzer has to save its work.
+	grace = 30 * time.Second
 )
 
 // Status is how a target has fared.
@@ -63,6 +64,7 @@ type entrant struct {
 	*Result
 	target target.Target
 	binary *testbin.Binary
+	flags  []string
 }
 
 // Run fuzzes the targets until the budget is spent, all have failed, or ctx ends.
@@ -73,7 +75,7 @@ func (c *Campaign) Run(ctx context.Context, targets []target.Target) []Result {
 		results[i] = Result{Package: t.Package.ImportPath, Target: t.Name, Status: NotRun}
 		binary, err := c.prepare(ctx, t)
 		if err == nil {
-			live = append(live, entrant{&results[i], t, binary})
+			live = append(live, entrant{&results[i], t, binary, c.flags(ctx, t, binary)})
 		} else if ctx.Err() == nil {
 			results[i].Status, results[i].Report = Broken, err.Error()
 		}
@@ -83,7 +85,7 @@ func (c *Campaign) Run(ctx context.Context, targets []target.Target) []Result {
 			c.fuzz(ctx, e, 0)
 		}
 	} else {
-		share(c.Time, live, func(e entrant, turn time.Duration) (time.Duration, bool) {
+		share(c.Time, slices.Clone(live), func(e entrant, turn time.Duration) (time.Duration, bool) {
 			return c.fuzz(ctx, e, turn), e.Status == OK && ctx.Err() == nil
 		})
 	}
@@ -101,6 +103,20 @@ func (c *Campaign) prepare(ctx context.Context, t target.Target) (*testbin.Binar
 	}
 	c.Progress.building(t.Package)
 	return c.Builder.Build(ctx, t.Package, "-fuzz=.")
+}
+
+func (c *Campaign) flags(ctx context.Context, t target.Target, binary *testbin.Binary) []string {
+	var flags []string
+	if c.Parallel > 0 {
+		flags = append(flags, "-test.parallel="+strconv.Itoa(c.Parallel))
+	}
+	// By default Go minimizes each input that adds coverage for up to a minute, which can
+	// take a whole turn. fuzz.Run turns that off by itself. If the target cannot even
+	// start, its turn will show why.
+	if converter, _ := binary.Converter(ctx, t); converter == nil {
+		flags = append(flags, "-test.fuzzminimizetime=1000x")
+	}
+	return flags
 }
 
 // share deals out the budget in rounds. play reports the time that it used, and whether
@@ -129,13 +145,10 @@ func (c *Campaign) fuzz(ctx context.Context, e entrant, turn time.Duration) time
 	if turn > 0 {
 		length = turn.Round(100 * time.Millisecond).String()
 		var cancel func()
-		ctx, cancel = context.WithTimeoutCause(ctx, turn+grace, errOverrun)
+		ctx, cancel = context.WithTimeoutCause(ctx, turn+overtime, errOverrun)
 		defer cancel()
 	}
-	flags := []string{"-test.fuzztime=" + length}
-	if c.Parallel > 0 {
-		flags = append(flags, "-test.parallel="+strconv.Itoa(c.Parallel))
-	}
+	flags := append([]string{"-test.fuzztime=" + length}, e.flags...)
 	c.Progress.starting(e.target, length)
 	log := &fuzzLog{onStatus: c.Progress.status}
 	start := time.Now()
@@ -156,7 +169,7 @@ func (r *Result) judge(log *fuzzLog, err, stop error) {
 	case log.failed():
 		r.Status, r.Report = Failed, log.report()
 	case errors.Is(stop, errOverrun):
-		r.Status, r.Report = Failed, fmt.Sprintf("it was still running %v after the end of its turn\n%s", grace, log.report())
+		r.Status, r.Report = Failed, fmt.Sprintf("it was still running %v after the end of its turn\n%s", overtime, log.report())
 	case err != nil && stop == nil && !log.deadlineRace():
 		r.Status, r.Report = Failed, log.report()+"\n"+err.Error()
 	case log.started:
