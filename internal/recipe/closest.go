@@ -15,9 +15,9 @@ func Closest(name string, known []string) (string, bool) {
 		}
 		a, b := []rune(lower), []rune(other)
 		d := editDistance(a, b)
-		shorter := min(len(a), len(b))
-		near := d <= (max(len(a), len(b))+1)/3 && d < shorter ||
-			shorter >= shortestStem && (strings.Contains(other, lower) || strings.Contains(lower, other))
+		shorter, longer := min(len(a), len(b)), max(len(a), len(b))
+		near := d <= (longer+1)/3 && d < shorter ||
+			shorter >= max(shortestStem, longer/4) && (strings.Contains(other, lower) || strings.Contains(lower, other))
 		if near && d < least {
 			best, least = candidate, d
 		}

@@ -161,7 +161,7 @@ func (p *Replayer) silence(d *choice.Domain, at *choice.Place, base Choice) choi
 
 // admit returns a pin as a value of the domain.
 func (p *Replayer) admit(pin choice.Value, d *choice.Domain) (choice.Value, error) {
-	v, related := convert(pin, d)
+	v, related := convert(pin, widest(d))
 	if !related {
 		return v, p.retyped(pin, d)
 	}

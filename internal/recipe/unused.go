@@ -57,6 +57,8 @@ func (p *Replayer) unused() error {
 	f := p.current()
 	if pin, ok := f.pins.pop(); ok {
 		switch {
+		case f.parts.kind == choice.Elem:
+			return p.stale(retypedCause(pin.Value, "an array"), "pin its elements instead, or delete the pin")
 		case f.parts.kind != choice.Root:
 			return p.stale(retypedCause(pin.Value, holder(f.parts.kind)), "pin its parts instead, or delete the pin")
 		case f.parts.shared != "":
