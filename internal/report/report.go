@@ -129,7 +129,7 @@ func (f Failure) headline() string {
 func (f Failure) seedLine() string {
 	line := "Seed: " + f.Seed.String()
 	switch {
-	case f.Origin == Fresh:
+	case f.Origin == Fresh, strings.HasSuffix(f.Recipe, f.Seed.String()+"{}"):
 		return line
 	case f.Recipe == "":
 		return line + " (the seed does not give this case)"

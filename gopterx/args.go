@@ -1,0 +1,68 @@
+package gopterx
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/leanovate/gopter"
+
+	"github.com/compono-go/compono/internal/literal"
+	"github.com/compono-go/compono/internal/report"
+)
+
+// describeArgs shows the arguments as gopter has shrunk them, with notes on how far.
+func describeArgs(e *evaluation) (all report.Description, notes []string) {
+	var values []string
+	steps := 0
+	for i, arg := range e.result.Args {
+		v, formatted := arg.Arg, arg.ArgFormatted
+		if isDerailed(e.result) {
+			v, formatted = arg.OrigArg, arg.OrigArgFormatted
+		}
+		source, parts := argSource(v, formatted), []report.Leaf(nil)
+		for _, draw := range e.draws {
+			if d, ok := draw.describe(v); ok {
+				source, parts = d.Value, d.Leaves
+				break
+			}
+		}
+		all.Leaves = append(all.Leaves, report.Leaf{Path: argName(i, arg), Value: source})
+		for _, part := range parts {
+			if part.Value != source {
+				all.Leaves = append(all.Leaves, part)
+			}
+		}
+		values, steps = append(values, source), steps+arg.Shrinks
+	}
+	all.Value = strings.Join(values, ", ")
+
+	switch {
+	case isDerailed(e.result):
+		notes = append(notes, "It is not shrunk: gopter took a simpler case that is undecided for a failing one. Use SuchThat to discard cases.")
+	case slices.ContainsFunc(e.result.Args, func(arg *gopter.PropArg) bool { return arg.Shrinks >= maxShrinks }):
+		notes = append(notes, "It is not fully shrunk: gopter stopped after "+report.Count(steps, "step")+".")
+	case steps > 0:
+		notes = append(notes, "gopter shrank it in "+report.Count(steps, "step")+".")
+	}
+	return all, notes
+}
+
+func argName(i int, arg *gopter.PropArg) string { return cmp.Or(arg.Label, fmt.Sprintf("ARG_%d", i)) }
+
+// argSource spells an argument in Go. gopter's own text, made before the condition
+// ran, says more if the condition has changed the value or its type is private.
+func argSource(v any, formatted string) string {
+	source := literal.Of(reflect.ValueOf(v), literal.CallerPackage())
+	switch {
+	case formatted == "":
+		return source
+	case strings.HasPrefix(source, "nil /*"):
+		return "nil " + literal.Comment(formatted)
+	case fmt.Sprintf("%+v", v) != formatted:
+		return source + " " + literal.Comment("before the condition changed it: "+formatted)
+	}
+	return source
+}

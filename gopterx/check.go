@@ -1,0 +1,36 @@
+package gopterx
+
+import (
+	"testing"
+
+	"github.com/leanovate/gopter"
+
+	"github.com/compono-go/compono/internal/search"
+)
+
+// Check runs any property: its saved cases, and then fresh ones. If one fails, so
+// does the test, with the shrunk case, its seed and a command that replays it. The
+// case is saved under testdata/fuzz. A property that is exhausted, or that has an
+// error, fails the test too.
+//
+// A case depends on its own seed alone, so it replays whatever ran before it. If all
+// of it comes from one Compono generator, as with [ForAll], it is pinned as a
+// recipe. Otherwise its seed is saved, which gives the same case for as long as the
+// generators and [Sizes] stay as they are.
+func Check(t testing.TB, p gopter.Prop, opts ...Option) {
+	t.Helper()
+	o := gather(opts)
+	if err := o.sizes.err(); err != nil {
+		t.Errorf("gopterx.Check: %v", err)
+		return
+	}
+	if p == nil {
+		t.Errorf("gopterx.Check: the property is nil; pass one, such as that of gopterx.ForAll")
+		return
+	}
+	if own, ok := forAllBehind(p); ok {
+		search.Check(t, own.property(), o.Options)
+		return
+	}
+	search.Check(t, &stockProperty{prop: p, sizes: o.sizes}, o.Options)
+}

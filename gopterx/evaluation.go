@@ -1,0 +1,113 @@
+package gopterx
+
+import (
+	"errors"
+	"fmt"
+	"math/rand"
+	"sync"
+	"testing"
+
+	"github.com/leanovate/gopter"
+
+	"github.com/compono-go/compono/internal/recipe"
+	"github.com/compono-go/compono/internal/report"
+	"github.com/compono-go/compono/internal/search"
+	"github.com/compono-go/compono/seed"
+)
+
+// maxShrinks is gopter's own default for the steps of one argument.
+const maxShrinks = 1000
+
+// evaluation is one call of a stock property by Check. It is the property's source
+// of random numbers, and sees its draws from Compono's generators.
+type evaluation struct {
+	seed seed.Seed
+	// The first draw is *given if that is set, or else pins if those are.
+	given *any
+	pins  *recipe.Recipe
+
+	mu         sync.Mutex
+	random     seed.Rand
+	usedRandom bool
+	draws      []composed
+	// unbuilt is why a draw has no value.
+	unbuilt error
+	result  *gopter.PropResult
+}
+
+// composed is a draw from a Compono generator, whatever its type.
+type composed interface {
+	describe(v any) (report.Description, bool)
+	// property returns the property of running body on the generator's values.
+	property(body func(testing.TB, any)) search.Property
+}
+
+func (s *shrinker[T]) property(body func(testing.TB, any)) search.Property {
+	return search.Of(s.gen, func(t testing.TB, v T) { body(t, v) })
+}
+
+// run evaluates p, which shrinks its own arguments if it fails.
+func (e *evaluation) run(p gopter.Prop, z sizes) {
+	e.random = e.seed.ForkKey("gopterx random").Rand()
+	rng := rand.New(e)
+	defer evaluations.add(rng, e)()
+	params := &gopter.GenParameters{MinSize: z.least, MaxSize: z.of(e.seed), MaxShrinkCount: maxShrinks, Rng: rng}
+	if e.result = gopter.SaveProp(p)(params); e.result == nil {
+		e.result = errorResult(errors.New("the property returned no result"))
+	}
+}
+
+// drawFor makes the next draw of e. The first has the case's own seed, so that the
+// generator's Create gives it from the seed in the report.
+func drawFor[T any](e *evaluation, s *shrinker[T]) *draw {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	d := &draw{seed: e.seed}
+	var err error
+	switch n := len(e.draws); {
+	case n > 0:
+		d.seed = e.seed.ForkKey("gopterx draws").Fork(seed.Elem(n))
+		d.value, err = s.gen.Create(d.seed)
+	case e.given != nil:
+		d.value = *e.given
+	case e.pins != nil:
+		d.value, _, err = s.gen.Replay(e.pins)
+	default:
+		d.value, err = s.gen.Create(d.seed)
+	}
+	if err != nil {
+		e.unbuilt = err
+		panic(fmt.Errorf("gopterx.Gen: %w", err))
+	}
+	e.draws = append(e.draws, s)
+	return d
+}
+
+// isWhole reports whether one draw is all that the case consists of. Then a recipe
+// describes it.
+func (e *evaluation) isWhole() bool {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return len(e.draws) == 1 && !e.usedRandom
+}
+
+// Uint64 implements [rand.Source64].
+func (e *evaluation) Uint64() uint64 {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.usedRandom = true
+	return e.random.Uint64()
+}
+
+// Int63 implements [rand.Source].
+func (e *evaluation) Int63() int64 { return int64(e.Uint64() >> 1) }
+
+// Seed implements [rand.Source].
+func (e *evaluation) Seed(s int64) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.random = seed.Seed(s).Rand()
+}
+
+// isBareSeed reports whether r is its seed's own value, with no edits.
+func isBareSeed(r *recipe.Recipe) bool { return r.String() == recipe.FromSeed(r.Seed).String() }
