@@ -18,6 +18,8 @@ import (
 type Process struct {
 	// Args are the child's flags, and Env is added to its environment.
 	Args, Env []string
+	// Waited is how long the last request took, without the start of the child.
+	Waited time.Duration
 
 	running *running
 }
@@ -28,7 +30,7 @@ type Death struct {
 	Hung bool
 	// Status is how it ended, as in "exit status 2".
 	Status string
-	// Output is the end of what it wrote to its standard error.
+	// Output is the end of what it printed since the request.
 	Output string
 }
 
@@ -50,10 +52,12 @@ func (p *Process) Ask(ctx context.Context, limit time.Duration, request ...strin
 			return nil, fmt.Errorf("cannot run the test binary again: %w", err)
 		}
 	}
+	p.running.output.reset()
+	defer func(start time.Time) { p.Waited = time.Since(start) }(time.Now())
 	timer := time.NewTimer(limit)
 	defer timer.Stop()
 	// If the write fails the child is gone, which await finds out.
-	_, _ = p.running.requests.Write(encode(request))
+	_, _ = p.running.requests.Write(Encode(request))
 	return p.await(ctx, timer.C)
 }
 
@@ -81,6 +85,13 @@ const exitGrace = 5 * time.Second
 func (p *Process) Close() {
 	if p.running != nil {
 		p.end(exitGrace)
+	}
+}
+
+// Kill ends the child without waiting for its cleanups.
+func (p *Process) Kill() {
+	if p.running != nil {
+		p.end(0)
 	}
 }
 
@@ -139,7 +150,7 @@ func (r *running) readAnswers(stdout io.ReadCloser) {
 		if err != nil {
 			return
 		}
-		if answer, ok := decode(line); ok {
+		if answer, ok := Decode(line); ok {
 			r.answers <- answer
 		} else {
 			r.output.add([]byte(line))

@@ -30,22 +30,23 @@ func Serve(answer func(request []string) []string) {
 				time.AfterFunc(exitGrace, func() { os.Exit(1) })
 				return
 			}
-			request, _ := decode(line)
+			request, _ := Decode(line)
 			requests <- request
 		}
 	}()
 
 	// A write fails only if the parent is gone, and then the requests end too.
-	_, _ = out.Write(encode(nil))
+	_, _ = out.Write(Encode(nil))
 	for request := range requests {
-		_, _ = out.Write(encode(answer(request)))
+		_, _ = out.Write(Encode(answer(request)))
 	}
 }
 
 // marker starts each message. What an init function printed may come before it.
 const marker = "\x00compono"
 
-func encode(fields []string) []byte {
+// Encode returns a message as one line.
+func Encode(fields []string) []byte {
 	line := []byte(marker)
 	for _, field := range fields {
 		line = strconv.AppendQuote(line, field)
@@ -53,7 +54,8 @@ func encode(fields []string) []byte {
 	return append(line, '\n')
 }
 
-func decode(line string) (fields []string, ok bool) {
+// Decode is the inverse of [Encode]. It reports false for any other line.
+func Decode(line string) (fields []string, ok bool) {
 	_, line, ok = strings.Cut(line, marker)
 	for ok && line != "\n" {
 		quoted, err := strconv.QuotedPrefix(line)

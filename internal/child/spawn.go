@@ -79,6 +79,12 @@ func (t *tail) add(text []byte) {
 	}
 }
 
+func (t *tail) reset() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.text = t.text[:0]
+}
+
 // wait returns the output of a child that has ended. A process that the child
 // started may keep the pipe open, so it does not wait long.
 func (t *tail) wait() string {
