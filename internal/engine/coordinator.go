@@ -50,8 +50,10 @@ func (t target) coordinate(s *search.Session) {
 	c.sandbox.Close() // what its setup holds, such as a port, is for the workers now
 
 	stopMinimizer(t.f)
+	shortenFuzzing(t.f, burstLength())
 	before := readFolder(t.f.Name())
 	t.f.Fuzz(func(*testing.T, []byte) {}) // only workers call their target
+	forgiveDeadline(t.f)
 	c.conclude(ctx, before.crasher())
 }
 

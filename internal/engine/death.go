@@ -63,6 +63,8 @@ func withoutRuntime(lines []string) (kept []string) {
 			file, _, _ := strings.Cut(line, " +0x")
 			file, _, _ = strings.Cut(file, " fp=0x")
 			kept = append(kept, file)
+		case hasFile && strings.HasSuffix(line, ")"): // the arguments are only addresses
+			kept = append(kept, line[:max(0, strings.LastIndex(line, "("))])
 		default:
 			kept = append(kept, line)
 		}

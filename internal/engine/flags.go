@@ -37,11 +37,23 @@ func stopMinimizer(f *testing.F) {
 	minimize, isSet := flag.Lookup("test.fuzzminimizetime"), false
 	flag.Visit(func(set *flag.Flag) { isSet = isSet || set == minimize })
 	if !isSet {
-		// Neither can fail: the flag takes any duration, and its own text.
-		before := minimize.Value.String()
-		_ = minimize.Value.Set("0s")
-		f.Cleanup(func() { _ = minimize.Value.Set(before) })
+		setDuration(f, minimize, 0)
 	}
+}
+
+// shortenFuzzing takes the burst out of -fuzztime, if that is a duration.
+func shortenFuzzing(f *testing.F, burst time.Duration) {
+	if total, _ := time.ParseDuration(testFlag("fuzztime")); total > burst {
+		setDuration(f, flag.Lookup("test.fuzztime"), total-burst)
+	}
+}
+
+// setDuration changes a flag that holds a duration, until f ends.
+func setDuration(f *testing.F, which *flag.Flag, d time.Duration) {
+	// Neither call can fail: each flag takes the duration that it gets, and its own text.
+	before := which.Value.String()
+	_ = which.Value.Set(d.String())
+	f.Cleanup(func() { _ = which.Value.Set(before) })
 }
 
 // childArgs returns the flags that run only the given entries of f in a new

@@ -13,6 +13,10 @@ import (
 // burstVariable replaces the length of the burst, so that its worth can be measured.
 const burstVariable = "COMPONO_BURST"
 
+// longestBurst is not a whole second, so that fuzzing seldom ends just as Go prints
+// its progress. Its last line would then show a rate of zero.
+const longestBurst = 800 * time.Millisecond
+
 // opening is the cases that run before Go's engine starts, by index. The coordinator
 // and its sandbox each work them out from the run's seed.
 //
@@ -63,7 +67,7 @@ func burstLength() time.Duration {
 	}
 	total, err := time.ParseDuration(testFlag("fuzztime"))
 	if err == nil && total == 0 {
-		return time.Second
+		return longestBurst
 	}
-	return min(time.Second, total/10)
+	return min(longestBurst, total/10)
 }

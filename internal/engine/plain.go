@@ -64,10 +64,10 @@ func callerPlace() string {
 	}
 }
 
-// placed is the test of one entry, whose errors are credited to the user's call.
-// Helper cannot do that: it stops in package reflect, which calls the target.
+// placed is a test whose errors are credited to the user's call, where Helper cannot
+// reach that. In an entry's test it stops in package reflect, which calls the target.
 type placed struct {
-	*testing.T
+	testing.TB
 	place string
 }
 

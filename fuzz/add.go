@@ -1,0 +1,22 @@
+package fuzz
+
+import (
+	"testing"
+
+	"github.com/compono-go/compono/compose"
+	"github.com/compono-go/compono/internal/engine"
+	"github.com/compono-go/compono/internal/plan"
+)
+
+// Add seeds an ordinary fuzz target: it calls f.Add with the arguments that args
+// makes of each of g's examples, and then of count fresh values. Call it before
+// f.Fuzz. [Cases] and COMPONO_CASES replace count.
+//
+// If one of these entries fails, the test prints the value behind it, its seed and
+// a Replay line. To learn which entry that is, it runs the target's entries once
+// more in another process. Nothing is shrunk or saved, and what the fuzzer makes
+// of the entries is Go's to report: use [Run] for more.
+func Add[T any](f *testing.F, g *compose.Gen[T], count int, args func(T) []any, opts ...Option) {
+	f.Helper()
+	engine.Add(f, (*plan.Gen[T])(g), count, args, gather(opts))
+}
