@@ -1,0 +1,38 @@
+package builtin
+
+import (
+	"reflect"
+
+	"github.com/compono-go/compono/internal/plan"
+)
+
+var anyType = reflect.TypeFor[any]()
+
+// anySpec makes what encoding/json decodes into an any. Examples often hold a few
+// other types, which a recipe can pin and nothing generates.
+var anySpec = func() plan.Spec {
+	finite := plan.DomainOf(floatType)
+	finite.NonFinite, finite.Wider = false, plan.DomainOf(floatType)
+	list, object := reflect.TypeFor[[]any](), reflect.TypeFor[map[string]any]()
+	// JSON has no nil list or object: either would come back as a plain nil.
+	rules := []plan.Rule{plan.NotNil(list, []string{""}), plan.NotNil(object, []string{""})}
+	variants := []plan.Variant{
+		{Name: "bool", Spec: scalar(boolType)},
+		{Name: "float64", Spec: plan.Scalar(floatType, finite)},
+		{Name: "string", Spec: scalar(stringType)},
+		{Name: "list", Spec: plan.Of(list, plan.Profile(rules[:1]))},
+		{Name: "object", Spec: plan.Of(object, plan.Profile(rules[1:]))},
+		{Name: "nillist", Spec: plan.Values(list, reflect.Zero(list)), PinOnly: true},
+		{Name: "nilobject", Spec: plan.Values(object, reflect.Zero(object)), PinOnly: true},
+		{Name: "bytes", Spec: scalar(bytesType), PinOnly: true},
+		{Name: "strings", Spec: plan.Default(reflect.TypeFor[[]string]()), PinOnly: true},
+	}
+	for _, number := range []any{0, int8(0), int16(0), int32(0), int64(0), uint(0), uint8(0), uint16(0), uint32(0), uint64(0), float32(0)} {
+		t := reflect.TypeOf(number)
+		variants = append(variants, plan.Variant{Name: t.Name(), Spec: scalar(t), PinOnly: true})
+	}
+	return plan.Variants(anyType, true, variants...)
+}()
+
+// scalar makes any t, whatever rule the user has for that type.
+func scalar(t reflect.Type) plan.Spec { return plan.Scalar(t, plan.DomainOf(t)) }

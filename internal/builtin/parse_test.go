@@ -1,0 +1,37 @@
+package builtin
+
+import (
+	"bytes"
+	"encoding/json"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+// FuzzDocuments checks that the language holds just what encoding/json keeps.
+func FuzzDocuments(f *testing.F) {
+	for _, text := range []string{
+		`{"a":[1,-0.5e+3,"\u00e9\n"],"":{}}`, `[]`, `null`, `[1,]`, `{"a"}`, `{"a":1,}`, `01`, `1e999`, `"\x"`, `"<"`, `[ 1]`, `"\u12`, `0x1`, `[[1]`,
+	} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		kept, err := json.Marshal(json.RawMessage(text))
+		survives := err == nil && string(kept) == text && json.Unmarshal(kept, new(any)) == nil && bytes.Equal(kept, bytes.ToValidUTF8(kept, nil))
+		if len(text) < maxJSONDepth {
+			require.Equal(t, survives, documents(false).Contains(text))
+		}
+	})
+}
+
+// FuzzFixedZone checks that a zone's name and offset come back from its spelling.
+func FuzzFixedZone(f *testing.F) {
+	f.Add("", int32(0))
+	f.Add("A-1+", int32(-3601))
+	f.Add("tzdb:x", int32(1<<30))
+	f.Fuzz(func(t *testing.T, name string, offset int32) {
+		parseFixed(name)
+		gotName, gotOffset, ok := parseFixed(formatFixed(name, int(offset)))
+		require.True(t, ok && gotName == name && gotOffset == int(offset))
+	})
+}
