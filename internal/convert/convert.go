@@ -5,7 +5,7 @@
 // The command sets [Variable] to a folder and runs the targets. Each fuzz.Run
 // target then runs no body. In the subfolder that has its name it creates [Out],
 // which tells it from an ordinary target, and translates the files of [Pin],
-// [PinPlain] and [Encode] into it. Files hold raw bytes, and keep their names.
+// [PinPlain], [Check] and [Encode] into it. Files hold raw bytes, and keep their names.
 package convert
 
 import (
@@ -22,6 +22,7 @@ const Variable = "COMPONO_CONVERT"
 const (
 	Pin      = "pin"       // inputs of go test -fuzz, to become pinned recipes
 	PinPlain = "pin-plain" // the same, from an engine that had no dictionary
+	Check    = "check"     // recipes, to become empty files if they fit the generator
 	Encode   = "encode"    // recipes, to become inputs that can be mutated
 	Out      = "out"       // the results
 )

@@ -69,10 +69,12 @@ func addEntry(f *testing.F, args []any) {
 // add runs a property whose body adds one entry.
 func add(f *testing.F, p search.Property, opts search.Options) {
 	f.Helper()
-	s := &seeding{f: f, session: search.Start(f, p, opts)}
-	if s.session == nil {
+	// This is not search.Start, which would count Add among the properties that save cases.
+	vars, root, cases, err := opts.Resolve()
+	if !check(f, errors.Join(err, p.Err())) {
 		return
 	}
+	s := &seeding{f: f, session: &search.Session{Property: p, Env: vars, Root: root, Cases: cases, Test: report.CurrentTest(f.Name())}}
 	s.first, s.numbered = entriesAdded(f)
 	for _, c := range s.wanted() {
 		switch err := p.Try(f, c); {

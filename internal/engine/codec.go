@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"errors"
 	"fmt"
 	"testing"
 
@@ -56,8 +55,11 @@ func (c *Codec[T]) Pin(input []byte) (*recipe.Recipe, error) {
 	return full, err
 }
 
-// errTooLarge is the error of a valid case that no input can hold.
-var errTooLarge = errors.New("the case is too large to mutate")
+// Check returns the reason why a recipe does not fit the generator, or nil.
+func (c *Codec[T]) Check(r *recipe.Recipe) error {
+	_, _, err := c.gen.Replay(r)
+	return err
+}
 
 // Encode returns an input for a recipe's value that, unlike its text, survives mutation.
 func (c *Codec[T]) Encode(r *recipe.Recipe) ([]byte, error) {
@@ -65,11 +67,7 @@ func (c *Codec[T]) Encode(r *recipe.Recipe) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	input, err := stream.Encode(c.gen, full)
-	if err != nil {
-		return nil, fmt.Errorf("%w: %w", errTooLarge, err)
-	}
-	return input, nil
+	return stream.Encode(c.gen, full)
 }
 
 func asRecipe(input []byte) *recipe.Recipe {
@@ -105,6 +103,7 @@ func elements(n *recipe.Node) int {
 // inputs is a [Codec] and a body, without their type parameter.
 type inputs interface {
 	Pin(input []byte) (*recipe.Recipe, error)
+	Check(r *recipe.Recipe) error
 	Encode(r *recipe.Recipe) ([]byte, error)
 	// prepare builds the value of an input for the next call of run.
 	prepare(input []byte) (seed.Seed, error)

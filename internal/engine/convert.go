@@ -2,7 +2,6 @@ package engine
 
 import (
 	"errors"
-	"strings"
 
 	"github.com/compono-go/compono/internal/convert"
 	"github.com/compono-go/compono/internal/dictionary"
@@ -22,16 +21,21 @@ func (t target) convert(dir string) {
 			}
 			return pinText(worded, input)
 		}),
-		convert.Answer(dir, convert.Encode, func(text []byte) ([]byte, error) {
-			r, err := recipe.Parse(strings.TrimSpace(string(text)))
-			if err != nil {
-				return nil, err
-			}
-			return plain.Encode(r)
-		}),
+		convert.Answer(dir, convert.Check, parsing(func(r *recipe.Recipe) ([]byte, error) { return nil, plain.Check(r) })),
+		convert.Answer(dir, convert.Encode, parsing(plain.Encode)),
 	)
 	if check(t.f, err) {
 		t.f.SkipNow()
+	}
+}
+
+func parsing(translate func(*recipe.Recipe) ([]byte, error)) func([]byte) ([]byte, error) {
+	return func(text []byte) ([]byte, error) {
+		r, err := recipe.Parse(string(text))
+		if err != nil {
+			return nil, err
+		}
+		return translate(r)
 	}
 }
 

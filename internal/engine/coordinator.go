@@ -68,11 +68,12 @@ func (c *coordinator) addStarts(o *opening) {
 		if listed.Recipe == nil {
 			continue
 		}
-		switch input, err := c.inputs.Encode(listed.Recipe); {
-		case err == nil:
-			c.f.Add(input)
-		case listed.Origin == report.File && !errors.Is(err, errTooLarge):
+		if err := c.inputs.Check(listed.Recipe); err != nil && listed.Origin == report.File {
 			check(c.f, search.StaleFile(listed.File, err))
+		}
+		// A case that is too large to encode still runs in the opening.
+		if input, err := c.inputs.Encode(listed.Recipe); err == nil {
+			c.f.Add(input)
 		}
 	}
 }
