@@ -33,7 +33,7 @@ func MoodOf(root seed.Seed) Mood {
 
 func (m Mood) level(t trait) int { return int(m >> (4 * t) & 15) }
 
-var rooms = [8]int{8, 8, 16, 32, 32, 64, 64, 256}
+var rooms = [8]int{8, 8, 16, 32, 32, 64, 64, 128}
 
 // Room returns the size allowance of the root value.
 func (m Mood) Room() int { return rooms[m.level(size)%8] }

@@ -64,7 +64,11 @@ func (c *compiler) mistake(text string) {
 // fail notes a mistake at a site, and returns a node that lets compiling go on.
 func (c *compiler) fail(at site, format string, args ...any) node {
 	c.mistake(at.path + ": " + fmt.Sprintf(format, args...))
-	// The rules for this place and below it are not at fault as well.
+	return c.giveUp(at)
+}
+
+// giveUp excuses the rules for a faulty site and below it from being unused.
+func (c *compiler) giveUp(at site) node {
 	for _, cur := range at.cursors {
 		c.used[cur.rule] = true
 	}

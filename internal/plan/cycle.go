@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -54,6 +55,8 @@ type link struct {
 	path   string
 	typ    reflect.Type
 	least  int
+	// unrolled marks a node that path rules set apart from the others of its vertex.
+	unrolled bool
 }
 
 // memo compiles a site once for each identity.
@@ -69,7 +72,7 @@ func (c *compiler) memo(id identity, at site, compile func(site) node) node {
 		c.recursive = c.recursive || known.node == nil
 		return known.unwrapZero()
 	}
-	l := &link{vertex: v, path: at.path, typ: at.typ}
+	l := &link{vertex: v, path: at.path, typ: at.typ, unrolled: len(at.cursors) > 0}
 	c.links[key] = l
 	ways := c.ways
 	c.within, c.ways = append(c.within, v), nil
@@ -199,19 +202,20 @@ func (l *link) capture(c *capturer, src slot) error {
 }
 
 func (l *link) describe(d *describer) {
-	if path, open := d.open[l]; open {
-		d.say("recursive, as " + path)
-		return
+	var key any = l
+	if l.vertex.cyclic && !l.unrolled {
+		key = l.vertex
 	}
-	if path, seen := d.seen[l]; seen && len(d.lines) > fullDescription {
-		d.say("as " + path)
-		return
-	} else if !seen {
-		d.seen[l] = d.path
+	switch {
+	case d.open[key] != "":
+		d.say("recursive, as " + d.open[key])
+	case d.seen[l] != "" && len(d.lines) > fullDescription:
+		d.say("as " + d.seen[l])
+	default:
+		d.open[key], d.seen[l] = d.path, cmp.Or(d.seen[l], d.path)
+		l.node.describe(d)
+		delete(d.open, key)
 	}
-	d.open[l] = d.path
-	l.node.describe(d)
-	delete(d.open, l)
 }
 
 func (l *link) height() int { return l.least }

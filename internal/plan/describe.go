@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -19,13 +20,15 @@ type describer struct {
 	path  string
 	// line is the index of the current path's line, or -1.
 	line int
-	// open and seen hold the first path of each link being described, or described.
-	open, seen map[*link]string
+	// open holds the paths of the links or vertices being described, and seen the
+	// first path of every link.
+	open map[any]string
+	seen map[*link]string
 }
 
 // Describe lists each path, and what fills it or why nothing does.
 func (p *Plan) Describe() string {
-	d := &describer{path: typeName(p.root.typ), line: -1, open: map[*link]string{}, seen: map[*link]string{}}
+	d := &describer{path: typeName(p.root.typ), line: -1, open: map[any]string{}, seen: map[*link]string{}}
 	p.root.describe(d)
 	if p.err != nil {
 		d.lines = append(d.lines, p.err.Error())
@@ -71,9 +74,15 @@ func describeNonNil(d *choice.Domain) string {
 		if d.NonFinite {
 			return "any float"
 		}
+		if d.Width > 0 && d.Max-d.Min == math.MaxUint64>>(64-d.Width) && d.Kind != choice.Float {
+			return fmt.Sprintf("any %s%d", map[bool]string{true: "int", false: "uint"}[d.Kind.Signed()], d.Width)
+		}
 		lo, hi := choice.Value{Kind: d.Kind, Bits: d.Min}, choice.Value{Kind: d.Kind, Bits: d.Max}
 		return fmt.Sprintf("%s from %s to %s", d.Kind, describeValue(lo), describeValue(hi))
 	case choice.Text:
+		if d.Min == 0 && d.Max == choice.MaxLength {
+			return "any UTF-8 string"
+		}
 		return "a UTF-8 string of " + describeCount(d) + " bytes"
 	case choice.Bytes:
 		return describeCount(d) + " bytes"

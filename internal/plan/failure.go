@@ -3,11 +3,9 @@ package plan
 import (
 	"errors"
 	"fmt"
-	"reflect"
 	"runtime"
 	"strings"
 
-	"github.com/compono-go/compono/internal/choice"
 	"github.com/compono-go/compono/internal/recipe"
 )
 
@@ -75,52 +73,5 @@ func panicSite() string {
 		if panicked = panicked || frame.Function == "runtime.gopanic"; !more {
 			return ""
 		}
-	}
-}
-
-// sinceRoot returns the steps that a recipe spells: those after the root, or
-// from the innermost shared value on.
-func sinceRoot(steps []choice.Step) []choice.Step {
-	for i := len(steps) - 1; i >= 0; i-- {
-		switch steps[i].Kind {
-		case choice.Shared:
-			return steps[i:]
-		case choice.Root:
-			return steps[i+1:]
-		default:
-		}
-	}
-	return steps
-}
-
-// displayPath spells a path for a message, as in Order.Items[0].Qty.
-func displayPath(root reflect.Type, steps []choice.Step) string {
-	const longest = 24
-	steps = sinceRoot(steps)
-	text := recipe.PathString(steps[:min(len(steps), longest)])
-	if len(steps) > longest {
-		text += "..."
-	}
-	if len(steps) == 0 || strings.ContainsAny(text[:1], "[(<") {
-		return typeName(root) + text
-	}
-	return typeName(root) + "." + text
-}
-
-// typeName is a type as its own package would write it.
-func typeName(t reflect.Type) string {
-	switch {
-	case t.Name() != "":
-		return t.Name()
-	case t.Kind() == reflect.Pointer:
-		return "*" + typeName(t.Elem())
-	case t.Kind() == reflect.Slice:
-		return "[]" + typeName(t.Elem())
-	case t.Kind() == reflect.Struct:
-		return "struct"
-	case t.Kind() == reflect.Interface && t.NumMethod() == 0:
-		return "any"
-	default:
-		return t.String()
 	}
 }

@@ -4,8 +4,10 @@ import (
 	"errors"
 	"math"
 	"reflect"
+	"slices"
 
 	"github.com/compono-go/compono/internal/choice"
+	"github.com/compono-go/compono/seed"
 )
 
 // narrow adds a Len or a NotNil to a site's limits. The stronger Len comes first.
@@ -45,6 +47,29 @@ func (l limits) admit(v reflect.Value) bool {
 		return false
 	}
 	return !l.sized || !hasLength(v.Type()) || l.length.min <= v.Len() && v.Len() <= l.length.max
+}
+
+// reachable reports whether a candidate often gives a value within the limits, as
+// far as that shows without building one.
+func (l limits) reachable(k candidate) bool {
+	switch spec := k.spec.(type) {
+	case nil:
+		return !l.notNil && l.length.min == 0
+	case *valuesSpec:
+		return slices.ContainsFunc(spec.values, l.admit)
+	case *scalarSpec:
+		const samples, enough = 200, 4
+		hits := 0
+		for i := range seed.Seed(samples) {
+			n := len(spec.domain.Sample(&choice.Place{Seed: i, Room: 32}).Text)
+			if !l.sized || l.length.min <= n && n <= l.length.max {
+				hits++
+			}
+		}
+		return hits >= enough
+	default:
+		return true
+	}
 }
 
 var errOutsideLimits = errors.New("Len or NotNil does not allow it")

@@ -61,6 +61,9 @@ type invalid struct {
 }
 
 func (s *invalid) compile(c *compiler, at site) node {
+	if c.reported[s] {
+		return c.giveUp(at)
+	}
 	c.reported[s] = true
 	return c.fail(at, "%s", s.mistake)
 }

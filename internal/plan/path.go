@@ -82,6 +82,11 @@ func (p *pathParser) member() string {
 
 // field also steps through the embedded structs that a promoted field lies in.
 func (p *pathParser) field(name string) string {
+	// Protobuf's opaque API hides its fields under this prefix, and protox fills them by their plain names.
+	if _, hidden := p.typ.FieldByName("xxx_hidden_" + name); hidden {
+		p.typ, p.steps = nil, append(p.steps, pathStep{Kind: choice.Field, Name: name})
+		return ""
+	}
 	f, ok := p.typ.FieldByName(name)
 	if !ok || name == "_" {
 		var names []string

@@ -129,18 +129,24 @@ func (c *compiler) decide(at site, candidates []candidate, otherwise func(site) 
 			}
 		}
 	}
-	winner := slices.IndexFunc(candidates, func(k candidate) bool { return !k.narrows() })
-	for _, k := range candidates {
+	for i, k := range candidates {
 		if k.narrows() {
-			if at = at.spend(k.rule); winner < 0 || precedence(k, candidates[winner]) <= 0 {
-				at = c.narrow(at, k.rule)
+			at = c.narrow(at.spend(k.rule), k.rule)
+			continue
+		}
+		if i > 0 && precedence(candidates[0], k) < 0 && !at.limits.reachable(k) {
+			continue // a stronger Len or NotNil wins
+		}
+		for _, weaker := range candidates[i+1:] {
+			if weaker.narrows() {
+				if at = at.spend(weaker.rule); precedence(weaker, k) == 0 {
+					at = c.narrow(at, weaker.rule)
+				}
 			}
 		}
+		return c.apply(at, k)
 	}
-	if winner < 0 {
-		return otherwise(at)
-	}
-	return c.apply(at, candidates[winner])
+	return otherwise(at)
 }
 
 func (c *compiler) apply(at site, k candidate) node {
