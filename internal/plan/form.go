@@ -128,7 +128,7 @@ func (n *formNode) attempt(b *builder, dst slot, s seed.Seed) error {
 	for i, input := range n.inputs {
 		made, own := input.alloc(), seed.Seed(siblings.At(i))
 		if values[i] = input.value(made); n.parts[i].Name == "" {
-			input.fill(b, made, own)
+			input.fill(b, made, s)
 		} else {
 			b.visit(n.step(i), input, made, own)
 		}
