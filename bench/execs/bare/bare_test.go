@@ -1,0 +1,9 @@
+// Package bare_test is the baseline: a target in a binary without Compono.
+package bare_test
+
+import "testing"
+
+func FuzzBytes(f *testing.F) {
+	f.Add([]byte{})
+	f.Fuzz(func(*testing.T, []byte) {})
+}
