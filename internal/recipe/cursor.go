@@ -6,6 +6,9 @@ import (
 	"github.com/compono-go/compono/internal/choice"
 )
 
+// fewKids is how many kids are faster to scan than to index.
+const fewKids = 16
+
 // A cursor hands out the choices and the kids of one node, and knows which are
 // left. The zero cursor has none.
 type cursor struct {
@@ -61,7 +64,6 @@ func (c *cursor) take(step choice.Step) *Node {
 
 // find returns the index of the kid at a step, or -1.
 func (c *cursor) find(step choice.Step) int {
-	const fewKids = 16
 	switch first := c.leftover(); {
 	case first == nil:
 		return -1

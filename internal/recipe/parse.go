@@ -44,7 +44,6 @@ func Parse(text string) (*Recipe, error) {
 		return nil, err
 	}
 	p := parser{recipe: FromSeed(s), kids: map[edge]*Node{}, extents: map[*Node]int{}}
-	p.kids[edge{parent: p.recipe.Tree}] = p.recipe.Root()
 	if first, rest, _ := strings.Cut(pins, ","); first == "*" {
 		p.recipe.Pinned, pins = true, rest
 	}
@@ -101,8 +100,8 @@ type edge struct {
 // A parser grows a tree pin by pin, and counts what replaying it would cost.
 type parser struct {
 	recipe  *Recipe
-	kids    map[edge]*Node
-	extents map[*Node]int // how many elements each collection is known to have
+	kids    map[edge]*Node // all but the first few kids of each node
+	extents map[*Node]int  // how many elements each collection is known to have
 	nodes   int
 	steps   []choice.Step // reused by each pin
 }
@@ -161,12 +160,18 @@ func (p *parser) kid(parent *Node, step choice.Step) *Node {
 	if n := len(parent.Kids); n > 0 && parent.Kids[n-1].Step == step {
 		return parent.Kids[n-1] // neighbouring pins share most of their path
 	}
-	kid := p.kids[edge{parent, step}]
-	if kid != nil {
-		return kid
+	for _, kid := range parent.Kids[:min(len(parent.Kids), fewKids)] {
+		if kid.Step == step {
+			return kid
+		}
 	}
-	kid = &Node{Step: step}
-	p.kids[edge{parent, step}] = kid
+	kid := &Node{Step: step}
+	if len(parent.Kids) >= fewKids {
+		if known := p.kids[edge{parent, step}]; known != nil {
+			return known
+		}
+		p.kids[edge{parent, step}] = kid
+	}
 	parent.Kids = append(parent.Kids, kid)
 	if isElement(step) {
 		p.extend(parent, step.Index+1)

@@ -77,6 +77,7 @@ func TestHandWrittenSpellings(t *testing.T) {
 }
 
 func TestMistakesAreNamed(t *testing.T) {
+	manyPins := strings.Join(strings.Split("ABCDEFGHIJKLMNOPQRSTUVWXYZ", ""), "=1,") + "=1,"
 	for text, cause := range map[string]string{
 		"":                             "no version",
 		"8492173":                      "does not begin a recipe",
@@ -88,6 +89,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		"v1:1{\xff}":                   "not UTF-8",
 		"v1:1{A=1,B=2,A=1}":            "pinned twice",
 		"v1:1{A(x)=1,A(x#1)=1}":        "pinned twice",
+		"v1:1{" + manyPins + "Q=2}":    "pinned twice",
 		"v1:1{A=1,*}":                  "must come first",
 		"v1:1{A}":                      "path=value",
 		"v1:1{=1}":                     "path is missing",
