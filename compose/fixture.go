@@ -19,11 +19,7 @@ import (
 // If the value cannot be composed, Fixture ends the test with t.Fatal.
 func (g *Gen[T]) Fixture(t testing.TB) T {
 	t.Helper()
-	var value T
-	s, err := fixture.Next(t)
-	if err == nil {
-		value, err = (*plan.Gen[T])(g).Filled().Create(s)
-	}
+	value, err := fixture.Next(t, (*plan.Gen[T])(g).Filled())
 	if err != nil {
 		t.Fatalf("%v", err)
 	}

@@ -29,7 +29,7 @@ func deadline(t testing.TB) (stop time.Time, fakeClock bool) {
 		}
 	}
 	if left := time.Until(end); left > 0 {
-		stop = end.Add(-min(left/5, maxGrace))
+		stop = end.Add(-min(left/8, maxGrace))
 	}
 	return stop, false
 }

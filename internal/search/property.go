@@ -27,10 +27,7 @@ func Of[T any](g *plan.Gen[T], body func(testing.TB, T)) Property {
 }
 
 func (p *property[T]) Err() error {
-	switch {
-	case p.gen == nil:
-		return errors.New("the generator is nil: make one with compose.Of")
-	case p.body == nil:
+	if p.body == nil {
 		return errors.New("the body is nil, so nothing would be tested")
 	}
 	return p.gen.Err()

@@ -1,14 +1,13 @@
 package search
 
 import (
-	"errors"
 	"fmt"
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/compono-go/compono/internal/report"
-	"github.com/compono-go/compono/internal/scope"
 	"github.com/compono-go/compono/internal/trial"
 	"github.com/compono-go/compono/internal/witness"
 )
@@ -30,29 +29,20 @@ type series struct {
 	// freshListed counts the fresh cases among the listed, and wanted those that must pass.
 	freshListed, wanted int
 
-	note        *witness.Note
-	watchOuter  bool
-	index       int // of the next case
-	current     Case
-	unbuilt     error // of the current case; only its own goroutine may touch this
-	passed      int
-	skipped     int
-	lastSkip    []trial.Message
-	finished    bool
-	tookRecipe  bool
-	refusal     string // why the recipe in COMPONO_SEED did not run
-	errs        []error
-	failure     *failure
+	note *witness.Note
+	// watchOuter says that the test had not failed before the first case.
+	watchOuter bool
+	timeIsUp   atomic.Bool
+
+	index   int // of the next case
+	current Case
+	unbuilt error // of the current case, and not to be read while that runs
+	tally
+
+	// lateMu guards closed, which says that the loop has ended.
 	lateMu      sync.Mutex
 	closed      bool
 	lateFailure atomic.Pointer[failure]
-}
-
-type failure struct {
-	Case
-	outcome trial.Outcome
-	// note, if set, says why the case cannot be shrunk.
-	note string
 }
 
 func (s *series) run() bool {
@@ -61,7 +51,12 @@ func (s *series) run() bool {
 	defer s.note.Erase()
 	s.watchOuter = !s.T.Failed()
 	runner := trial.Runner{Outer: s.T, Late: s.failLate}
-	runner.RunSeries(s, timeLeft(s.Deadline))
+	limit := timeLeft(s.Deadline)
+	if limit > 0 {
+		// Stopping early lets the last case end, so that it is not taken for a hang.
+		defer time.AfterFunc(limit-min(limit/8, maxGrace), func() { s.timeIsUp.Store(true) }).Stop()
+	}
+	runner.RunSeries(s, limit)
 
 	s.lateMu.Lock()
 	if s.failure == nil {
@@ -70,25 +65,7 @@ func (s *series) run() bool {
 	s.closed = true
 	s.lateMu.Unlock()
 
-	if s.failure == nil && !s.finished {
-		s.errs = append(s.errs, s.outOfTime())
-	}
-	if s.tookRecipe {
-		scope.TakeRecipe(s.T)
-	} else if s.refusal != "" {
-		scope.RefuseRecipe(s.T, s.refusal)
-	}
-	for _, err := range s.errs {
-		fail(s.T, err)
-	}
-	if s.failure != nil {
-		s.investigate(s.failure, s.note).Report(s.T)
-	}
-	ok := s.failure == nil && len(s.errs) == 0
-	if ok && s.wanted > 0 && flagValue("test.v") != false {
-		s.T.Logf("%s passed %s from seed %v%s", s.Property.Subject(), report.Count(s.passed, "case"), s.Root, s.skips())
-	}
-	return ok
+	return s.conclude()
 }
 
 func (s *series) at(index int) Case {
@@ -100,7 +77,7 @@ func (s *series) at(index int) Case {
 
 // Next implements [trial.Series].
 func (s *series) Next() (trial.ID, bool) {
-	if s.finished = s.index >= len(s.listed) && s.passed >= s.wanted; s.finished {
+	if s.finished = s.index >= len(s.listed) && s.passed >= s.wanted; s.finished || s.timeIsUp.Load() {
 		return trial.ID{}, false
 	}
 	s.current = s.at(s.index)
@@ -137,101 +114,6 @@ func (s *series) announce() {
 func (s *series) Body(t testing.TB) {
 	s.unbuilt = nil
 	s.unbuilt = s.Property.Try(t, s.current)
-}
-
-// Done implements [trial.Series].
-func (s *series) Done(outcome trial.Outcome) bool {
-	if outcome.Status != trial.Hung && s.unbuilt != nil {
-		return s.cannotBuild(s.unbuilt)
-	}
-	c := s.current
-	switch {
-	case outcome.Status == trial.Hung:
-		s.failure = &failure{c, outcome, fmt.Sprintf("%s %s had passed before it.", hungNote, report.Count(s.passed, "fresh case"))}
-	case s.watchOuter && s.T.Failed() || outcome.Exited && s.T.Skipped():
-		if outcome.Exited {
-			outcome.Messages = nil // the outer t's own message says more than ours
-		}
-		s.failure = &failure{c, outcome, outerNote}
-	case outcome.Status == trial.Failed:
-		s.failure = &failure{c, outcome, ""}
-	}
-	if c.Origin == report.Recipe {
-		s.settleRecipe(outcome)
-	}
-	if s.failure != nil || s.lateFailure.Load() != nil {
-		return false
-	}
-	if c.Origin != report.Fresh {
-		return true
-	}
-	if outcome.Status == trial.Passed {
-		s.passed++
-		return true
-	}
-	s.skipped, s.lastSkip = s.skipped+1, outcome.Messages
-	if TooManySkips(s.wanted, s.skipped) {
-		return s.stop(s.nearlyAllSkipped())
-	}
-	return true
-}
-
-func (s *series) settleRecipe(outcome trial.Outcome) {
-	if outcome.Status == trial.Skipped {
-		s.refusal = s.Property.Subject() + ": the body skipped the case"
-	}
-	s.tookRecipe = s.refusal == ""
-}
-
-// cannotBuild deals with a case that has no value, and reports whether to go on.
-func (s *series) cannotBuild(err error) bool {
-	switch c := s.current; {
-	case errors.Is(err, ErrProved):
-		s.passed++
-		s.wanted = min(s.wanted, s.passed)
-		s.tookRecipe = c.Origin == report.Recipe
-	case c.Origin == report.Recipe:
-		s.refusal = fmt.Sprintf("%s: %v", s.Property.Subject(), err)
-	case c.Origin == report.File:
-		s.errs = append(s.errs, StaleFile(c.File, err))
-	case c.Origin == report.Example:
-		return s.stop(fmt.Errorf("example %d cannot be built: %w", c.Number, err))
-	default:
-		return s.stop(errors.New(report.Seeded(fmt.Sprintf("Case %d cannot be built", c.Number), c.Seed, s.Test) + "\n" + err.Error()))
-	}
-	return true
-}
-
-func (s *series) stop(err error) bool {
-	s.errs, s.finished = append(s.errs, err), true
-	return false
-}
-
-// TooManySkips reports whether a run that wants so many passing cases has skipped
-// too many to be worth going on with.
-func TooManySkips(wanted, skipped int) bool { return skipped/10 >= max(wanted, 10) }
-
-func (s *series) nearlyAllSkipped() error {
-	headline := fmt.Sprintf("%s: the body skipped nearly every case (%d skipped, %d passed of the %d wanted); narrow the generator instead of calling Skip",
-		s.Property.Subject(), s.skipped, s.passed, s.wanted)
-	text := report.Seeded(headline, s.Root, s.Test)
-	if last := len(s.lastSkip) - 1; last >= 0 {
-		text += "\nThe last skip: " + s.lastSkip[last].String()
-	}
-	return errors.New(text)
-}
-
-func (s *series) outOfTime() error {
-	headline := fmt.Sprintf("%s: go test's -timeout was about to end the run after %d of %s; raise it, or ask for fewer",
-		s.Property.Subject(), s.passed, report.Count(s.wanted, "case"))
-	return errors.New(report.Seeded(headline, s.Root, s.Test))
-}
-
-func (s *series) skips() string {
-	if s.skipped == 0 {
-		return ""
-	}
-	return fmt.Sprintf(", and skipped %d", s.skipped)
 }
 
 func (s *series) investigate(f *failure, note *witness.Note) Finding {

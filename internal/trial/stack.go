@@ -38,6 +38,18 @@ var moduleDir = func() string {
 	return path.Dir(path.Dir(path.Dir(file))) + "/"
 }()
 
+// standardDir is the standard library's folder as stacks spell it. Under -trimpath
+// there is none, and it matches no file.
+var standardDir = func() string {
+	var pc [1]uintptr
+	runtime.Callers(0, pc[:])
+	return path.Dir(path.Dir(stack(pc[:]).frames()[0].File)) + "/"
+}()
+
+// isStandard reports whether a frame is in the standard library. A panic there
+// is placed at the caller, so that two misuses of one function are two failures.
+func isStandard(frame runtime.Frame) bool { return strings.HasPrefix(frame.File, standardDir) }
+
 // isOwn reports whether a frame belongs to this library or to Go's runtime.
 func isOwn(frame runtime.Frame) bool {
 	if strings.HasPrefix(frame.Function, "runtime.") || strings.HasPrefix(frame.Function, "internal/runtime/") {
@@ -51,15 +63,15 @@ func isOwn(frame runtime.Frame) bool {
 
 func place(frame runtime.Frame) string { return frame.File + ":" + strconv.Itoa(frame.Line) }
 
-// firstPlace returns the innermost line of the user's that is not in a helper, or
+// firstPlace returns the innermost line of the user's that is not to be skipped, or
 // the outermost if all of them are.
-func firstPlace(frames []runtime.Frame, skip *helpers) string {
+func firstPlace(frames []runtime.Frame, skip func(runtime.Frame) bool) string {
 	found := ""
 	for _, frame := range frames {
 		if isOwn(frame) || frame.Function == "testing.tRunner" {
 			continue
 		}
-		if found = place(frame); skip == nil || !skip.has(frame.Function) {
+		if found = place(frame); !skip(frame) {
 			break
 		}
 	}
@@ -152,8 +164,8 @@ func (h *helpers) add(pc uintptr) {
 	h.names[stack{pc}.frames()[0].Function] = true
 }
 
-func (h *helpers) has(function string) bool {
+func (h *helpers) has(frame runtime.Frame) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return h.names[function]
+	return h.names[frame.Function]
 }

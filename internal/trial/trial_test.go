@@ -46,6 +46,7 @@ func TestEveryFailureHasTheUsersPlace(t *testing.T) {
 		"panic":         func(testing.TB) { panic(at(here())) },
 		"nil panic":     func(testing.TB) { at(here()); panic(nil) }, //nolint:govet // it is what is tested
 		"nil pointer":   func(t testing.TB) { at(here()); t.Log(nothing.text) },
+		"library panic": func(t testing.TB) { t.Log(strings.Repeat(at(here()), -len(t.Name()))) },
 		"Goexit":        func(testing.TB) { at(here()); runtime.Goexit() },
 		"cleanup":       func(t testing.TB) { t.Cleanup(func() { t.Fatal(at(here())) }) },
 		"cleanup panic": func(t testing.TB) { t.Cleanup(func() { panic(at(here())) }); t.SkipNow() },

@@ -46,6 +46,8 @@ var sharedBoard = sync.OnceValues(func() (*board, error) {
 		Dir:   string(os.PathSeparator),
 		Env:   append(os.Environ(), watcher.Variable+"=1"),
 		Files: []*os.File{input, file, stderr},
+		// Ctrl-C is how most hangs end, and it must not end the watcher too.
+		Sys: ownProcessGroup(),
 	})
 	if err != nil {
 		return nil, err

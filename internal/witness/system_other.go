@@ -5,6 +5,7 @@ package witness
 import (
 	"errors"
 	"os"
+	"syscall"
 )
 
 // window is never opened: WebAssembly, for one, cannot start a watcher.
@@ -15,3 +16,5 @@ func openWindow(*os.File, int64, int) (window, error) { return window{}, errors.
 func (window) put(int, []byte) {}
 
 func createUnnamed() (*os.File, error) { return nil, errors.ErrUnsupported }
+
+func ownProcessGroup() *syscall.SysProcAttr { return nil }
