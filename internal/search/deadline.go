@@ -15,11 +15,13 @@ var started = time.Now()
 // deadline returns when to stop so that a report is out before -timeout ends the
 // process, or zero. In a synctest bubble the clock is fake, and no limit holds.
 func deadline(t testing.TB) (stop time.Time, fakeClock bool) {
+	// Only a bubble's clock has no monotonic reading for Round to strip.
+	if now := time.Now(); now == now.Round(0) { //nolint:staticcheck // Equal ignores that reading
+		return stop, true
+	}
 	var end time.Time
 	switch t := t.(type) {
 	case interface{ Deadline() (time.Time, bool) }:
-		// Deadline panics in a bubble, and nothing else tells that there is one.
-		defer func() { fakeClock = recover() != nil }()
 		end, _ = t.Deadline()
 	case *testing.F:
 		// An F does not know its deadline, and has none while it fuzzes.

@@ -86,41 +86,6 @@ func userFrames(frames []runtime.Frame) []runtime.Frame {
 	})
 }
 
-// liveFrames returns the user's frames of the goroutine that runs t. Another
-// goroutine's stack is only to be had as text, where t is an argument of run.
-func (t *T) liveFrames() []runtime.Frame {
-	dump := make([]byte, 4<<20)
-	call := fmt.Sprintf("trial.(*T).run(%p", t)
-	var frames []runtime.Frame
-	for goroutine := range strings.SplitSeq(string(dump[:runtime.Stack(dump, true)]), "\n\n") {
-		if !strings.Contains(goroutine, call) {
-			continue
-		}
-		function := ""
-		for line := range strings.SplitSeq(goroutine, "\n") {
-			where, isPlace := strings.CutPrefix(line, "\t")
-			if !isPlace {
-				function = line[:max(strings.LastIndex(line, "("), 0)]
-			} else if colon := strings.LastIndex(where, ":"); colon >= 0 {
-				digits, _, _ := strings.Cut(where[colon+1:], " ")
-				number, _ := strconv.Atoi(digits)
-				frames = append(frames, runtime.Frame{Function: function, File: where[:colon], Line: number})
-			}
-		}
-	}
-	return userFrames(frames)
-}
-
-// testPlace returns the innermost line in a test file, if there is one.
-func testPlace(frames []runtime.Frame) string {
-	for _, frame := range frames {
-		if strings.HasSuffix(frame.File, "_test.go") {
-			return place(frame)
-		}
-	}
-	return ""
-}
-
 func traceback(frames []runtime.Frame) string {
 	var text strings.Builder
 	for _, frame := range frames {

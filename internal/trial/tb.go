@@ -200,28 +200,6 @@ func (t *T) end() Outcome {
 	return Outcome{}
 }
 
-// abandon gives up on a run that has not ended. Its cleanups are left to it, as
-// they may need what it holds, but its changes to the process are undone.
-func (t *T) abandon() Outcome {
-	frames := t.liveFrames()
-	rec := t.lock()
-	t.ended = true
-	outcome := Outcome{Status: Hung, Messages: t.messages()}
-	if len(frames) > 0 {
-		outcome.Messages = append(outcome.Messages, Message{Place: testPlace(frames), Text: "the body was here:" + traceback(frames)})
-	}
-	// A Hung run has been dealt with, so what it does later is no news.
-	rec.failure = new(entry)
-	cleanups := rec.cleanups
-	t.mu.Unlock()
-	for i := len(cleanups) - 1; i >= 0; i-- {
-		if cleanups[i].isUndo {
-			cleanups[i].fn()
-		}
-	}
-	return outcome
-}
-
 func (t *T) messages() []Message {
 	var messages []Message
 	for entries := t.rec.entries; len(entries) > 0; {
