@@ -15,6 +15,7 @@ import (
 
 	"github.com/compono-go/compono/compose"
 	"github.com/compono-go/compono/fuzz"
+	"github.com/compono-go/compono/internal/fixture"
 	"github.com/compono-go/compono/internal/plan"
 	"github.com/compono-go/compono/internal/recipe"
 	"github.com/compono-go/compono/internal/saved"
@@ -237,6 +238,15 @@ func TestFixturesInABodyFollowTheCase(t *testing.T) {
 	})
 	assert.Len(t, seen, 1)
 	assert.Equal(t, 1, strings.Count(text, "Seed:"))
+}
+
+func TestAPropertyRunsFromTheSeedOfItsTestsFixtures(t *testing.T) {
+	isolate(t)
+	pairs.Fixture(t)
+	s, ok := fixture.Seed(t.Name())
+	require.True(t, ok)
+	session := search.Start(t, search.Of((*plan.Gen[Pair])(pairs), func(testing.TB, Pair) {}), search.Options{})
+	assert.Equal(t, s, session.Root)
 }
 
 func TestMemoryIsFlatInTheNumberOfCases(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/compono-go/compono/internal/env"
+	"github.com/compono-go/compono/internal/fixture"
 	"github.com/compono-go/compono/internal/plan"
 	"github.com/compono-go/compono/internal/recipe"
 	"github.com/compono-go/compono/internal/report"
@@ -96,6 +97,10 @@ func Start(t testing.TB, p Property, opts Options) *Session {
 	count, _ := scope.State[properties](t)
 	s := &Session{T: t, Property: p, Test: report.CurrentTest(t.Name()), Folder: saved.Open(t.Name(), int(count.Add(1)))}
 	s.Deadline, s.fakeClock = deadline(t)
+	if shared, ok := fixture.Seed(t.Name()); ok && opts.Seed == nil {
+		// The body may use the fixtures, so one seed has to replay both.
+		opts.Seed = &shared
+	}
 	var err error
 	s.Env, s.Root, s.Cases, err = opts.Resolve()
 	if err = errors.Join(err, p.Err()); err != nil {
