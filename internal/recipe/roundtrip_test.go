@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -39,6 +40,7 @@ type Awkward struct {
 	Owner    *Coupon
 	Customer []Coupon
 	*Item
+	When *time.Time
 	Next *Awkward
 }
 

@@ -1,9 +1,20 @@
 package recipe_test
 
 import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
 	"math"
+	"math/big"
+	"net"
+	"net/netip"
+	"net/url"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -52,6 +63,31 @@ type ruled struct {
 	NotNil *int
 }
 
+type (
+	network struct {
+		Addr   netip.Addr
+		Prefix netip.Prefix
+		Port   netip.AddrPort
+		IP     net.IP
+		URL    *url.URL
+	}
+	bigNumbers struct {
+		Int   *big.Int
+		Rat   *big.Rat
+		Float *big.Float
+	}
+	encodings struct {
+		Raw    json.RawMessage
+		Number json.Number
+		Null   sql.NullString
+	}
+	interfaces struct {
+		Errors  []error
+		Reader  io.Reader
+		Context context.Context
+	}
+)
+
 var minusZero = math.Copysign(0, -1)
 
 var promised = map[string]check{
@@ -78,8 +114,8 @@ var promised = map[string]check{
 	)),
 	"names":    gives(names{1, []int{0, 2}, []int{3, 0}, Coupon{"a"}}),
 	"variants": gives([]Shape{nil, Circle{}, Square{2}, Dots(5), &Group{[]Shape{Dots(0)}}}, shapes),
-	"type-names": gives([]any{1, []int(nil), map[string]bool{}, new(int), pair("", 1), time.March},
-		compose.Implement[any](time.January, Pair[string, int]{}, new(int), map[string]bool{}, []int{}, 0)),
+	"type-names": gives([]any{1, []int(nil), map[string]bool{}, new(int), pair(Coupon{}, 1), time.March},
+		compose.Implement[any](time.January, Pair[Coupon, int]{}, new(int), map[string]bool{}, []int{}, 0)),
 	"alternatives": gives(pair([]int{20, 5}, Coupon{"c"}),
 		compose.Type(compose.Either(compose.Range(0, 9), compose.Range(10, 99))),
 		compose.Type(compose.OneOf(Coupon{"a"}, Coupon{"b"}, Coupon{"c"}))),
@@ -94,6 +130,25 @@ var promised = map[string]check{
 		compose.At[ruled]("Match", compose.Matching(`[A-Z]{2}\d+`)),
 		compose.Len[ruled]("Len", 2, 4),
 		compose.NotNil[ruled]("NotNil")),
+
+	"built-in-times": gives(pair([]time.Time{
+		{},
+		time.Date(2024, time.February, 29, 12, 0, 0, 5, time.UTC),
+		time.Unix(0, 0).In(time.FixedZone("CET", 3600)),
+		time.Time{}.Add(-time.Second),
+	}, 90*time.Second)),
+	"built-in-network": gives(network{
+		netip.MustParseAddr("fe80::1%en0"), netip.MustParsePrefix("10.1.2.3/8"), netip.MustParseAddrPort("[::1]:80"),
+		net.IP{10, 0, 0, 1}, &url.URL{Scheme: "https", User: url.UserPassword("a", "b"), Host: "example.com", Path: "/x"},
+	}),
+	"built-in-big": gives(bigNumbers{
+		new(big.Int).Lsh(big.NewInt(1), 64), big.NewRat(-1, 3), big.NewFloat(-1.5).SetPrec(64).SetMode(big.ToZero),
+	}),
+	"built-in-encodings": gives(encodings{json.RawMessage("[1, 2]"), "1e3", sql.NullString{String: "a", Valid: true}}),
+	"built-in-any":       gives[any]([]any{true, 2, "a", map[string]any{"a": 0.5}, nil}),
+	"built-in-interfaces": gives(interfaces{
+		[]error{errors.New("boom"), io.EOF, fmt.Errorf("read: %w", io.EOF)}, strings.NewReader("hi"), context.TODO(),
+	}),
 }
 
 func TestVersion1FilesGiveTheirValues(t *testing.T) {
