@@ -14,7 +14,7 @@ import (
 )
 
 // describeArgs shows the arguments as gopter has shrunk them, with notes on how far.
-func describeArgs(e *evaluation) (all report.Description, notes []string) {
+func describeArgs(e *evaluation, pkg string) (all report.Description, notes []string) {
 	var values []string
 	steps := 0
 	for i, arg := range e.result.Args {
@@ -22,7 +22,7 @@ func describeArgs(e *evaluation) (all report.Description, notes []string) {
 		if isDerailed(e.result) {
 			v, formatted = arg.OrigArg, arg.OrigArgFormatted
 		}
-		source, parts := argSource(v, formatted), []report.Leaf(nil)
+		source, parts := argSource(v, formatted, pkg), []report.Leaf(nil)
 		for _, draw := range e.draws {
 			if d, ok := draw.describe(v); ok {
 				source, parts = d.Value, d.Leaves
@@ -54,8 +54,8 @@ func argName(i int, arg *gopter.PropArg) string { return cmp.Or(arg.Label, fmt.S
 
 // argSource spells an argument in Go. gopter's own text, made before the condition
 // ran, says more if the condition has changed the value or its type is private.
-func argSource(v any, formatted string) string {
-	source := literal.Of(reflect.ValueOf(v), literal.CallerPackage())
+func argSource(v any, formatted, pkg string) string {
+	source := literal.Of(reflect.ValueOf(v), pkg)
 	switch {
 	case formatted == "":
 		return source

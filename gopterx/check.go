@@ -5,6 +5,7 @@ import (
 
 	"github.com/leanovate/gopter"
 
+	"github.com/compono-go/compono/internal/literal"
 	"github.com/compono-go/compono/internal/search"
 )
 
@@ -32,5 +33,5 @@ func Check(t testing.TB, p gopter.Prop, opts ...Option) {
 		search.Check(t, own.property(), o.Options)
 		return
 	}
-	search.Check(t, &stockProperty{prop: p, sizes: o.sizes}, o.Options)
+	search.Check(t, &stockProperty{prop: p, sizes: o.sizes, pkg: literal.CallerPackage()}, o.Options)
 }

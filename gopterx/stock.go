@@ -23,6 +23,8 @@ var errNoRecipe = errors.New("a recipe with edits needs a property whose whole c
 type stockProperty struct {
 	prop  gopter.Prop
 	sizes sizes
+	// pkg is the package in which a reported value must compile.
+	pkg string
 	// last is the latest evaluation that came to an end.
 	last atomic.Pointer[evaluation]
 }
@@ -113,7 +115,7 @@ func (p *stockProperty) Investigate(q search.Inquiry) search.Finding {
 	if e.isWhole() {
 		return e.draws[0].property(func(t testing.TB, v any) { p.tryValue(t, e, v) }).Investigate(q)
 	}
-	d, notes := describeArgs(e)
+	d, notes := describeArgs(e, p.pkg)
 	d.Subject, q.Notes = p.Subject(), append(q.Notes, notes...)
 	if len(e.draws) == 0 && !e.usedRandom && len(e.result.Args) == 0 {
 		q.Keep = nil // it has no input, so there is no case to save
@@ -137,7 +139,7 @@ func (p *stockProperty) tryValue(t testing.TB, original *evaluation, v any) {
 	if args := e.result.Args; !e.result.Success() && (len(args) != 1 || keyOf(args[0].Arg) != keyOf(v)) {
 		// The report shows v, which a combinator such as Map has turned into these.
 		for i, arg := range args {
-			t.Logf("%s = %s", argName(i, arg), argSource(arg.Arg, arg.ArgFormatted))
+			t.Logf("%s = %s", argName(i, arg), argSource(arg.Arg, arg.ArgFormatted, p.pkg))
 		}
 	}
 	judge(t, e.result)

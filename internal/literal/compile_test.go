@@ -3,6 +3,7 @@ package literal_test
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"math"
 	"math/big"
 	"os"
@@ -56,15 +57,18 @@ func init() {
 
 // The test runs itself again, with the source of every value added to its package.
 func TestSourceCompilesToTheSameValue(t *testing.T) {
-	all := spellings()
+	all := append(spellings(), composed()...)
 	for _, v := range longValues() {
 		all = append(all, spelling{value: v, want: literal.Of(reflect.ValueOf(v), here), lossy: true})
 	}
 	if rebuilt != nil {
 		require.Len(t, rebuilt, len(all))
 		for i, s := range all {
-			if !s.lossy && !slices.Equal(leaves(s.value), leaves(rebuilt[i])) {
-				t.Errorf("%s\ngives %q\nwant  %q", s.want, leaves(rebuilt[i]), leaves(s.value))
+			if s.lossy {
+				continue
+			}
+			if got, want := leaves(rebuilt[i]), leaves(s.value); !slices.Equal(got, want) {
+				t.Errorf("%s\ngives %q\nwant  %q", s.want, got, want)
 			}
 		}
 		return
@@ -138,6 +142,9 @@ func (f flattener) flatten(v reflect.Value) []string {
 
 // opaque describes the values that have several forms in memory.
 func opaque(v reflect.Value) (string, bool) {
+	if v.Type() == reflect.TypeFor[io.Reader]() && !v.IsNil() {
+		return reads(v.Interface().(io.Reader)), true
+	}
 	if !v.CanInterface() || v.Kind() == reflect.Interface {
 		return "", false
 	}
@@ -154,4 +161,14 @@ func opaque(v reflect.Value) (string, bool) {
 		return fmt.Sprint(v.Text('p', 0), v.Prec(), v.Mode()), true
 	}
 	return "", false
+}
+
+// reads returns the result of each call of Read.
+func reads(r io.Reader) (results string) {
+	for buffer := make([]byte, 2); ; {
+		n, err := r.Read(buffer)
+		if results += fmt.Sprint(buffer[:n], err); err != nil {
+			return results
+		}
+	}
 }

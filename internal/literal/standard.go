@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"math"
 	"os"
 	"reflect"
 	"strconv"
@@ -105,52 +104,6 @@ func (p *printer) user(u userinfo) string {
 		return fmt.Sprintf("url.UserPassword(%s, %s)", p.quote(u.Username()), p.quote(password))
 	}
 	return fmt.Sprintf("url.User(%s)", p.quote(u.Username()))
-}
-
-type bigFloat interface {
-	Prec() uint
-	Text(format byte, precision int) string
-}
-
-// bigNumber spells the types of math/big.
-func (p *printer) bigNumber(name string, v reflect.Value) (string, bool) {
-	switch name {
-	case "Int", "Rat", "Float":
-		if isZero(v) {
-			return "big." + name + "{}", true
-		}
-		text, ok := p.bigNumber("*"+name, v.Addr())
-		return "*" + text, ok
-	case "*Int", "*Rat":
-		text := fmt.Sprint(v)
-		for part := range strings.SplitSeq(text, "/") {
-			if _, err := strconv.ParseInt(part, 10, 64); err != nil {
-				return firstResult("*big."+name[1:], setString(name[1:], p.quote(text)), 2), true
-			}
-		}
-		return "big.New" + name[1:] + "(" + strings.Replace(text, "/", ", ", 1) + ")", true
-	case "*Float":
-		f, _ := reflect.TypeAssert[bigFloat](v)
-		if f.Prec() == 0 && f.Text('g', -1) == "0" {
-			return "new(big.Float)", true
-		}
-		exact, mode := f.Text('x', -1), fmt.Sprint(fieldNamed(v.Elem(), "mode"))
-		// Below the normal range a float64 has fewer than 53 bits.
-		if near, err := strconv.ParseFloat(exact, 64); err == nil && f.Prec() == 53 && mode == "ToNearestEven" &&
-			(math.Abs(near) >= 0x1p-1022 || strings.HasSuffix(exact, "0x0p+00")) {
-			text, _, _ := float(reflect.ValueOf(near))
-			return "big.NewFloat(" + text + ")", true
-		}
-		return firstResult("*big.Float", fmt.Sprintf("big.ParseFloat(%s, 0, %d, big.%s)", p.quote(exact), f.Prec(), mode), 3), true
-	}
-	return "", false
-}
-
-func setString(name, quoted string) string {
-	if name == "Int" {
-		return "new(big.Int).SetString(" + quoted + ", 10)"
-	}
-	return "new(big.Rat).SetString(" + quoted + ")"
 }
 
 // sentinels are the errors that code tells apart by identity.

@@ -90,7 +90,11 @@ func (f Failure) String() string {
 		out.add(fmt.Sprintf("Run seed: %v (as COMPONO_SEED, it repeats the earlier cases too)", f.RunSeed))
 	}
 	out = append(out, f.Lines()...)
-	out.labelled("Replay", f.replay())
+	if f.Test.Name == "" {
+		out.labelled("Recipe", f.Recipe) // a Replay line is always a command
+	} else {
+		out.labelled("Replay", f.replay())
+	}
 	out.labelled("Saved", f.Saved)
 	out.labelled("Not saved", f.NotSaved)
 	for _, other := range f.Others {
@@ -138,10 +142,7 @@ func (f Failure) seedLine() string {
 }
 
 func (f Failure) replay() string {
-	switch {
-	case f.Test.Name == "":
-		return f.Recipe
-	case f.Recipe == "" && f.Origin == Fresh:
+	if f.Recipe == "" && f.Origin == Fresh {
 		return f.Test.Replay(f.Seed.String())
 	}
 	return f.Test.Replay(f.Recipe)

@@ -11,6 +11,8 @@ type Money struct{ cents int }
 
 func New(cents int) Money { return Money{cents} }
 
+func (m Money) Cents() int { return m.cents }
+
 type Email struct{ text string }
 
 func ParseEmail(user, host string) (*Email, error) {
