@@ -38,14 +38,16 @@ type investigation struct {
 
 	runner  trial.Runner
 	finding Finding
-	// latest is the outcome of the last case that failed as the original did.
-	latest     trial.Outcome
+	// target is the failure that a candidate must repeat.
+	target     trial.Outcome
 	explaining bool
 	others     []other
 	limit      time.Duration
 	hangs      int
 	runs       int
 	busy       time.Duration
+	// lastWords is the report of the best case so far, or empty if that has changed.
+	lastWords string
 	// halted says why the body cannot run again.
 	halted string
 }
@@ -73,7 +75,7 @@ func (inv *investigation) conclude() Finding {
 	case !again.Bad():
 		return original
 	}
-	inv.latest, inv.finding.Messages = again, again.Messages
+	inv.target, inv.finding.Messages, inv.lastWords = again, again.Messages, ""
 	inv.limit = patience + slowdown*inv.busy
 
 	complete := inv.shrinker.Minimize(inv.budget(shrinkRuns, shrinkTime))
@@ -138,9 +140,9 @@ func (inv *investigation) rerun(r *recipe.Recipe) trial.Outcome {
 func (inv *investigation) judge(candidate *recipe.Recipe, body func(testing.TB)) shrink.Verdict {
 	outcome := inv.run(candidate, body)
 	switch {
-	case outcome.Same(inv.latest):
+	case outcome.Same(inv.target):
 		if !inv.explaining {
-			inv.latest = outcome
+			inv.lastWords = ""
 			inv.finding.Messages, inv.finding.Recipe = outcome.Messages, candidate.String()
 		}
 		return shrink.Failed
@@ -217,9 +219,13 @@ func (inv *investigation) leaveWord(r *recipe.Recipe) {
 	if inv.note == nil {
 		return
 	}
-	f := inv.finding
-	f.Description = report.Description{Subject: f.Subject}
-	f.Runs, f.Unfinished = inv.runs+1, "the test process ended"
-	f.Others = []report.Other{{Message: "the test process ended while this case ran", Recipe: r.String()}}
-	inv.note.Write(f.String())
+	if inv.lastWords == "" {
+		f := inv.finding
+		f.Description = report.Description{Subject: f.Subject}
+		f.Notes = []string{"The test process ended during shrinking, so this case is not fully shrunk."}
+		// The report ends where this other failure's recipe goes.
+		f.Others = []report.Other{{Message: "the test process ended while this case ran"}}
+		inv.lastWords = f.String()
+	}
+	inv.note.Write(inv.lastWords + r.String())
 }

@@ -94,19 +94,28 @@ func traceback(frames []runtime.Frame) string {
 	return text.String()
 }
 
-// withoutOwnFrames drops the lines of a message that only name one of our frames.
-// testify lists the whole stack as its Error Trace.
-func withoutOwnFrames(text string, frames []runtime.Frame) string {
-	if !strings.Contains(text, "Error Trace:") {
+// withoutOwnFrames drops our frames from the stacks that testify puts in a message:
+// one to a line in an Error Trace, and side by side for a mock.
+func withoutOwnFrames(text string) string {
+	if !strings.Contains(text, moduleDir) {
 		return text
 	}
-	lines := slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool {
-		line = strings.TrimSpace(line)
-		return slices.ContainsFunc(frames, func(frame runtime.Frame) bool {
-			return strings.HasPrefix(line, frame.File) && line == place(frame) && isOwn(frame)
-		})
-	})
-	return strings.Join(lines, "\n")
+	var kept []string
+	for line := range strings.SplitSeq(text, "\n") {
+		if label, places, isMock := strings.Cut(line, "at: ["); isMock && strings.HasSuffix(places, "]") {
+			words := strings.Split(strings.TrimSuffix(places, "]"), " ")
+			line = label + "at: [" + strings.Join(slices.DeleteFunc(words, isOwnPlace), " ") + "]"
+		}
+		if !strings.HasPrefix(line, "\t") || !isOwnPlace(strings.TrimSpace(line)) {
+			kept = append(kept, line)
+		}
+	}
+	return strings.Join(kept, "\n")
+}
+
+func isOwnPlace(place string) bool {
+	file := strings.TrimSuffix(strings.TrimRight(place, "0123456789"), ":")
+	return file != place && (isOwn(runtime.Frame{File: file}) || strings.Contains(file, "runtime/asm_"))
 }
 
 // helpers is the set of functions that have called Helper, in any run.

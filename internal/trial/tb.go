@@ -224,5 +224,5 @@ func (t *T) message(e entry) Message {
 		frames = userFrames(frames)
 		return Message{Place: firstPlace(frames, isStandard), Text: e.text + traceback(frames)}
 	}
-	return Message{Place: firstPlace(frames, t.runner.helpers.has), Text: withoutOwnFrames(e.text, frames)}
+	return Message{Place: firstPlace(frames, t.runner.helpers.has), Text: withoutOwnFrames(e.text)}
 }

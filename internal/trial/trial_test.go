@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/mock"
 	"github.com/stretchr/testify/require"
 
 	"github.com/compono-go/compono/internal/trial"
@@ -88,6 +89,11 @@ func TestTracesShowOnlyTheUsersFrames(t *testing.T) {
 	for _, body := range []func(testing.TB){
 		func(t testing.TB) { require.Equal(t, 1, 2) },
 		func(testing.TB) { panic("boom") },
+		func(t testing.TB) {
+			var m mock.Mock
+			m.On("Do")
+			m.AssertExpectations(t)
+		},
 	} {
 		cause := run(t, body).Cause
 		assert.Equal(t, 1, strings.Count(cause, ".go:"), cause)
