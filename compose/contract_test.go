@@ -192,9 +192,9 @@ func TestAnotherProcessGivesTheSameValues(t *testing.T) {
 // A deliberate change of the distribution changes these. Any other change is drift.
 func TestGoldenValues(t *testing.T) {
 	assert.Equal(t, pair{4769, "2MjbOCvC"}, one(t, compose.Of[pair](compose.Filled())))
-	assert.Equal(t, []pair{{0, "\t\n"}, {63, ""}, {-4999161403969134686, "`^"}}, many(t, compose.Of[pair]())[:3])
-	assert.Equal(t, "eb644e9fe7e08d72", fingerprint(t, everythings()))
-	assert.Equal(t, "8596afcd326381c2", fingerprint(t, everythings().With(compose.Filled())))
+	assert.Equal(t, []pair{{0, "  "}, {63, ""}, {-4999161403969134686, "`^"}}, many(t, compose.Of[pair]())[:3])
+	assert.Equal(t, "a7935f7543d9aa90", fingerprint(t, everythings()))
+	assert.Equal(t, "5cfe77dc4934df4a", fingerprint(t, everythings().With(compose.Filled())))
 }
 
 func TestOneGeneratorServesManyGoroutines(t *testing.T) {

@@ -22,9 +22,9 @@ func Example() {
 }
 
 func ExampleOf() {
-	item, _ := compose.Of[Item]().Create(1)
+	item, _ := compose.Of[Item]().Create(3)
 	fmt.Printf("%#v\n", item)
-	// Output: compose_test.Item{SKU:"=$/-}`$`)>$~^_.:\\|[-<&/}=>;^`[&~", Qty:-2147483647}
+	// Output: compose_test.Item{SKU:"b a", Qty:7}
 }
 
 func ExampleGen_With() {

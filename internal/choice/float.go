@@ -15,9 +15,6 @@ var floatEdges = [...]float64{
 }
 
 func (d *Domain) sampleFloat(r *mix.Split, mood Mood) float64 {
-	if d.Tame {
-		return d.tameFloat(r)
-	}
 	_, miss := mood.echo(r)
 	f := d.round(d.huntFloat(r, mood))
 	if !d.allowsFloat(f) {
@@ -27,18 +24,6 @@ func (d *Domain) sampleFloat(r *mix.Split, mood Mood) float64 {
 		return near
 	}
 	return f
-}
-
-// tameFloat gives two decimals, as a price has, if the bounds allow it.
-func (d *Domain) tameFloat(r *mix.Split) float64 {
-	lo, hi := d.FloatBounds()
-	origin := d.simplestFloat()
-	lo, hi = max(lo, origin-TameMax), min(hi, origin+TameMax)
-	f := lo + float64((hi-lo)*r.Fraction())
-	if cents := math.Floor(f*100) / 100; cents >= lo && hi-lo >= 1 {
-		f = cents
-	}
-	return d.clampFloat(f)
 }
 
 func (d *Domain) huntFloat(r *mix.Split, mood Mood) float64 {

@@ -7,24 +7,20 @@ import (
 	"github.com/compono-go/compono/internal/mix"
 )
 
-// TameMax is the largest number in a fixture. A product of two fits an int32.
-const TameMax = 10_000
-
 // SampleBits is [Domain.Sample] for a bool or a number with no Options or Sampler.
 func (d *Domain) SampleBits(at *Place) uint64 {
 	r := mix.Split(at.Seed)
 	switch {
 	case at.Barren:
 		return d.Nth(at.Attempt).Bits
+	case d.Tame:
+		return d.tameBits(at.Seed)
 	case d.Kind == Bool:
 		return r.Next() >> 63
 	case d.Kind == Float:
 		return math.Float64bits(d.sampleFloat(&r, at.Mood))
 	}
 	s := d.span()
-	if d.Tame {
-		return s.tame(&r) ^ s.bias
-	}
 	_, miss := at.Mood.echo(&r)
 	n := s.hunt(&r, at.Mood)
 	if near := n + uint64(miss); s.holds(near) && near > n == (miss > 0) {
@@ -49,13 +45,6 @@ func (d *Domain) span() span {
 func (s span) holds(n uint64) bool { return s.lo <= n && n <= s.hi }
 
 func (s span) uniform(r *mix.Split) uint64 { return s.lo + r.UpTo(s.hi-s.lo) }
-
-func (s span) tame(r *mix.Split) uint64 {
-	if s.hi-s.lo <= 1<<20 {
-		return s.uniform(r)
-	}
-	return s.away(1+r.UpTo(TameMax-1), false)
-}
 
 // away returns the number at a distance from the origin. It turns round if there
 // is no room on that side, and wraps if there is too little.

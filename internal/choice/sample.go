@@ -14,9 +14,6 @@ const (
 	variantStream = 0x76617269616e7473
 )
 
-// TameLength is the number of elements in a fixture's collections.
-const TameLength = 3
-
 // Sample returns what the seed chooses at a place.
 func (d *Domain) Sample(at *Place) Value {
 	if at.Barren {

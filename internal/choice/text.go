@@ -1,14 +1,10 @@
 package choice
 
 import (
-	"encoding/binary"
 	"unicode/utf8"
 
 	"github.com/compono-go/compono/internal/mix"
 )
-
-// TameText is the length of a fixture's strings.
-const TameText = 8
 
 // pooledRoom stands in for the room of an echoed string, which must come out
 // the same at every depth.
@@ -55,7 +51,7 @@ func (d *Domain) AppendText(buf []byte, at *Place) []byte {
 		return append(buf, d.Nth(at.Attempt).Text...)
 	}
 	if d.Tame {
-		return appendTame(buf, &r, d.tameSize())
+		return appendTame(buf, &r, d.TameSize())
 	}
 	room, start := max(at.Room, pooledRoom), len(buf)
 	echoed, miss := at.Mood.echo(&r)
@@ -74,37 +70,6 @@ func (d *Domain) AppendText(buf []byte, at *Place) []byte {
 	return buf
 }
 
-func (d *Domain) tameSize() int {
-	size := TameText
-	if d.Kind == Bytes {
-		size = TameLength
-	}
-	return min(max(size, int(d.Min)), int(d.Max))
-}
-
-func appendTame(buf []byte, r *mix.Split, size int) []byte {
-	end := len(buf) + size
-	for len(buf) < end {
-		buf = binary.LittleEndian.AppendUint64(buf, TameWord(r.Next()))
-	}
-	return buf[:end]
-}
-
-// tameBytes maps a random byte to a letter or a digit.
-var tameBytes = func() (table [256]byte) {
-	for i := range table {
-		table[i] = alnum[i%len(alnum)]
-	}
-	return table
-}()
-
-// TameWord turns 64 random bits into eight letters or digits, little-endian.
-func TameWord(x uint64) uint64 {
-	t := &tameBytes
-	return uint64(t[byte(x)]) | uint64(t[byte(x>>8)])<<8 | uint64(t[byte(x>>16)])<<16 | uint64(t[byte(x>>24)])<<24 |
-		uint64(t[byte(x>>32)])<<32 | uint64(t[byte(x>>40)])<<40 | uint64(t[byte(x>>48)])<<48 | uint64(t[x>>56])<<56
-}
-
 // textSize returns a size up to limit: mostly short, now and then long.
 func textSize(r *mix.Split, limit, room int) int {
 	switch roll := r.Below(64); {
@@ -119,12 +84,15 @@ func textSize(r *mix.Split, limit, room int) int {
 	case roll < 63:
 		return r.Below(min(limit, 2*room) + 1)
 	default:
-		return r.Below(min(limit, 32*room) + 1)
+		return r.Below(min(limit, 16*room) + 1)
 	}
 }
 
 // appendRunes grows buf to the length goal, or a little past it, but never past limit.
 func appendRunes(buf []byte, r *mix.Split, style, goal, limit int) []byte {
+	if style < len(alphabets) {
+		return appendLetters(buf, r, alphabets[style], goal)
+	}
 	for len(buf) < goal {
 		current, before := style, len(buf)
 		if style > tokensStyle {
@@ -145,6 +113,16 @@ func appendRunes(buf []byte, r *mix.Split, style, goal, limit int) []byte {
 			buf = append(buf[:before], alnum[r.Below(len(alnum))])
 		} else if style == tokenStyle {
 			break
+		}
+	}
+	return buf
+}
+
+// appendLetters takes six letters from each draw.
+func appendLetters(buf []byte, r *mix.Split, alphabet string, goal int) []byte {
+	for len(buf) < goal {
+		for bits, n := r.Next(), min(6, goal-len(buf)); n > 0; bits, n = bits>>10, n-1 {
+			buf = append(buf, alphabet[int(bits&1023)*len(alphabet)>>10])
 		}
 	}
 	return buf

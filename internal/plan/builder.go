@@ -41,7 +41,8 @@ type builder struct {
 	shared []sharedValue
 	source *Source
 	// text is the block that strings are cut from. It outlives one value.
-	text []byte
+	text     []byte
+	textUsed int
 }
 
 // seeded answers as the fast path does, for a build that needs paths.
@@ -114,11 +115,11 @@ func (b *builder) recorded() *recipe.Recipe {
 // visit fills the part at a step from the current path.
 func (b *builder) visit(step choice.Step, p *part, dst slot, s seed.Seed) {
 	if b.chooser == nil {
-		p.fill(b, dst, s)
+		p.fast.fill(b, dst, s)
 		return
 	}
 	b.enter(step, p.shape)
-	p.fill(b, dst, s)
+	p.node.fill(b, dst, s)
 	if b.trace != nil {
 		b.trace.keep(&p.layout, dst)
 	}

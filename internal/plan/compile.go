@@ -18,8 +18,9 @@ type compiler struct {
 	layers  []*layer
 	symbols map[any]rune
 	graph
-	shared  map[string]reflect.Type
-	advised map[identity]*rule
+	allParts []*part
+	shared   map[string]reflect.Type
+	advised  map[identity]*rule
 }
 
 // Compile makes the plan of a spec.
@@ -27,7 +28,9 @@ func Compile(spec Spec) *Plan {
 	t := spec.Type()
 	// A Func often makes a new Range for each draw, so spare it the compiler.
 	if scalar, ok := spec.(*scalarSpec); ok {
-		return &Plan{root: newPart(t, newScalar(t, scalar.domain))}
+		root := newPart(t, newScalar(t, scalar.domain))
+		root.fast = fastest(root.node)
+		return &Plan{root: root}
 	}
 	c := &compiler{
 		reported: map[Spec]bool{}, symbols: map[any]rune{}, shared: map[string]reflect.Type{}, advised: map[identity]*rule{},
@@ -39,9 +42,15 @@ func Compile(spec Spec) *Plan {
 	if zero, ok := n.(*zeroNode); ok && zero.unmade {
 		c.fail(root, "nothing fills it (%s); use OneOf, Map or Func to make such values", zero.reason)
 	}
+	plan := &Plan{root: c.newPart(t, n)}
 	c.settleCycles()
 	c.checkUsage()
-	return &Plan{root: newPart(t, n), err: c.err(t)}
+	if plan.err = c.err(t); plan.err == nil {
+		for _, p := range c.allParts {
+			p.fast = fastest(p.node)
+		}
+	}
+	return plan
 }
 
 func (c *compiler) err(t reflect.Type) error {

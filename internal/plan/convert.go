@@ -72,7 +72,7 @@ func domainBehind(n node) *choice.Domain {
 	switch n := n.(type) {
 	case *ruledNode:
 		return domainBehind(n.node)
-	case *numberNode:
+	case *scalarNode:
 		return n.domain
 	default:
 		return nil

@@ -91,7 +91,7 @@ func (s *formSpec) input(c *compiler, at site, p Part) *part {
 		next := at.as(t)
 		next.above, next.field, next.limits = 0, fieldRef{}, limits{notNil: at.limits.notNil}
 		next.cursors = slices.DeleteFunc(slices.Clone(at.cursors), cursor.arrived)
-		return newPart(t, c.adapt(next, p.Spec))
+		return c.newPart(t, c.adapt(next, p.Spec))
 	}
 	next := at.step(pathStep{Kind: choice.Param, Name: p.Name}, t)
 	if s.maker == Opaque {
@@ -105,7 +105,7 @@ func (s *formSpec) input(c *compiler, at site, p Part) *part {
 			}
 		}
 	}
-	return newPart(t, c.override(next, p.Spec, next.scope.layers))
+	return c.newPart(t, c.override(next, p.Spec, next.scope.layers))
 }
 
 type formNode struct {

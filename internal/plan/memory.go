@@ -65,6 +65,24 @@ func (l *layout) alloc() slot { return slot{reflect.New(l.typ).UnsafePointer()} 
 // value returns the settable value in s.
 func (l *layout) value(s slot) reflect.Value { return reflect.NewAt(l.typ, s.p).Elem() }
 
+// A viewer is layout.value without its search for the type's pointer type, which
+// is slow when the program never mentions that type.
+type viewer struct{ pointerType unsafe.Pointer }
+
+// eface is the layout of an any that holds a pointer.
+type eface struct{ typ, data unsafe.Pointer }
+
+func viewerOf(t reflect.Type) viewer {
+	nilPointer := reflect.Zero(reflect.PointerTo(t)).Interface()
+	return viewer{(*eface)(unsafe.Pointer(&nilPointer)).typ}
+}
+
+func (v viewer) view(s slot) reflect.Value {
+	var pointer any
+	*(*eface)(unsafe.Pointer(&pointer)) = eface{v.pointerType, s.p}
+	return reflect.ValueOf(pointer).Elem()
+}
+
 // hold copies v to a new slot.
 func (l *layout) hold(v reflect.Value) slot {
 	s := l.alloc()

@@ -28,6 +28,8 @@ const endless = 1 << 20
 // A part is a node at a path of its own.
 type part struct {
 	node
+	// fast stands in for the node when there is no chooser.
+	fast filler
 	layout
 	shape string
 }
@@ -37,7 +39,21 @@ func newPart(t reflect.Type, n node) *part {
 	for shape.Kind() == reflect.Pointer && shape.Name() == "" {
 		shape = shape.Elem()
 	}
-	return &part{n, layoutOf(t), shape.String()}
+	return &part{node: n, layout: layoutOf(t), shape: shape.String()}
+}
+
+// newPart notes the part, whose fast filler is known only once cycles are.
+func (c *compiler) newPart(t reflect.Type, n node) *part {
+	c.allParts = append(c.allParts, newPart(t, n))
+	return c.allParts[len(c.allParts)-1]
+}
+
+func (p *part) fill(b *builder, dst slot, s seed.Seed) {
+	if b.chooser == nil {
+		p.fast.fill(b, dst, s)
+	} else {
+		p.node.fill(b, dst, s)
+	}
 }
 
 // A Spec describes how to make the values of a type.

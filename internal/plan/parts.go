@@ -12,9 +12,9 @@ import (
 func (c *compiler) part(at site, step pathStep, t reflect.Type, spec Spec) *part {
 	next := at.step(step, t)
 	if spec == nil {
-		return newPart(t, c.resolve(next))
+		return c.newPart(t, c.resolve(next))
 	}
-	return newPart(t, c.override(next, spec, next.scope.layers))
+	return c.newPart(t, c.override(next, spec, next.scope.layers))
 }
 
 // parts are the elements, keys or values of a collection.

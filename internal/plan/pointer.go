@@ -8,8 +8,7 @@ import (
 // pointerNode adds a choice of nil, and no step.
 type pointerNode struct {
 	domain *choice.Domain
-	elem   node
-	layout
+	elem   *part
 	// double is set if the pointee is a pointer too, which would make the same choice.
 	double bool
 }
@@ -18,12 +17,12 @@ func (c *compiler) pointer(at site) node { return c.pointerTo(at, c.resolve) }
 
 func (c *compiler) pointerTo(at site, compile func(site) node) node {
 	t := at.typ.Elem()
-	n := &pointerNode{layout: layoutOf(t), double: t.Kind() == at.typ.Kind()}
+	n := &pointerNode{double: t.Kind() == at.typ.Kind()}
 	n.domain = defaultDomain(at, &choice.Domain{Kind: choice.Pointer, Nilable: true})
 	next := at.as(t)
 	next.limits.notNil = false
-	c.optionally(markCyclic(n.domain), func() { n.elem = compile(next) })
-	if zero, ok := n.elem.(*zeroNode); ok && zero.unmade && !at.limits.notNil {
+	c.optionally(markCyclic(n.domain), func() { n.elem = c.newPart(t, compile(next)) })
+	if zero, ok := n.elem.node.(*zeroNode); ok && zero.unmade && !at.limits.notNil {
 		return zero.as(at.typ)
 	}
 	return n
@@ -42,9 +41,9 @@ func (n *pointerNode) fill(b *builder, dst slot, s seed.Seed) {
 		return
 	}
 	if n.domain.Nilable {
-		b.charge(1, 1, n.weight)
+		b.charge(1, 1, n.elem.weight)
 	}
-	elem := n.alloc()
+	elem := n.elem.alloc()
 	n.elem.fill(b, elem, s)
 	*ref[slot](dst) = elem
 }

@@ -125,15 +125,7 @@ type scalarNode struct {
 }
 
 func newScalar(t reflect.Type, d *choice.Domain) node {
-	n := &scalarNode{cellOf(t), d}
-	switch {
-	case d.Options != nil || d.Language != nil || d.Sampler != nil || d.Kind == choice.Bytes:
-		return n
-	case d.Kind == choice.Text:
-		return &textNode{*n}
-	default:
-		return &numberNode{*n}
-	}
+	return &scalarNode{cellOf(t), d}
 }
 
 func (n *scalarNode) fill(b *builder, dst slot, s seed.Seed) { n.store(dst, b.choose(n.domain, s)) }
@@ -149,35 +141,3 @@ func (n *scalarNode) capture(c *capturer, src slot) error {
 func (n *scalarNode) describe(d *describer) { d.say(describeDomain(n.domain)) }
 
 func (*scalarNode) height() int { return 0 }
-
-// numberNode and textNode add fast paths.
-type numberNode struct{ scalarNode }
-
-func (n *numberNode) fill(b *builder, dst slot, s seed.Seed) {
-	if b.chooser != nil {
-		n.scalarNode.fill(b, dst, s)
-		return
-	}
-	n.storeBits(dst, n.domain.SampleBits(b.place(s)))
-}
-
-type textNode struct{ scalarNode }
-
-// Strings are cut from blocks, which saves an allocation for each. A string that
-// is kept holds on to its block, so blocks are small.
-const (
-	textBlock   = 1024
-	textReserve = 64
-)
-
-func (n *textNode) fill(b *builder, dst slot, s seed.Seed) {
-	if b.chooser != nil {
-		n.scalarNode.fill(b, dst, s)
-		return
-	}
-	if cap(b.text) < textReserve {
-		b.text = make([]byte, 0, textBlock)
-	}
-	text := n.domain.AppendText(b.text, b.place(s))
-	*ref[string](dst), b.text = frozen(text), text[len(text):]
-}

@@ -33,7 +33,7 @@ func (s *sharedSpec) compile(c *compiler, at site) node {
 	c.block(at, "is shared; put the rule in the shared generator")
 	// The value is the same wherever it is used, so nothing of this position's may shape it.
 	own := site{typ: s.typ, scope: at.scope, above: at.above, spent: at.spent, path: at.path}
-	return enforce(at, &sharedNode{newPart(s.typ, c.adapt(own, s.inner)), choice.Step{Kind: choice.Shared, Name: s.key}})
+	return enforce(at, &sharedNode{c.newPart(s.typ, c.adapt(own, s.inner)), choice.Step{Kind: choice.Shared, Name: s.key}})
 }
 
 type sharedNode struct {

@@ -44,7 +44,7 @@ func (c *compiler) plainBytes(at site) bool {
 }
 
 func (c *compiler) sliceOf(at site, elem Spec, own *bounds) node {
-	n := &sliceNode{layout: layoutOf(at.typ), domain: lengthDomain(at, choice.Length, own)}
+	n := &sliceNode{viewer: viewerOf(at.typ), domain: lengthDomain(at, choice.Length, own)}
 	c.optionally(markCyclic(n.domain), func() { n.elems = c.parts(at, choice.Elem, at.typ.Elem(), elem) })
 	if zero, ok := n.elems.unfillable(); ok && at.limits == (limits{}) {
 		return zero.as(at.typ)
@@ -53,7 +53,7 @@ func (c *compiler) sliceOf(at site, elem Spec, own *bounds) node {
 }
 
 type sliceNode struct {
-	layout
+	viewer
 	domain *choice.Domain
 	elems  parts
 }
@@ -63,7 +63,7 @@ func (n *sliceNode) fill(b *builder, dst slot, s seed.Seed) {
 	if l.count < 0 {
 		return
 	}
-	slice, header := n.value(dst), ref[sliceHeader](dst)
+	slice, header := n.view(dst), ref[sliceHeader](dst)
 	if l.count > 0 {
 		slice.Grow(l.count)
 		b.trace.expect(l.count)

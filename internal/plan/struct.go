@@ -60,7 +60,7 @@ func (c *compiler) structure(at site) node {
 				hidden++
 			}
 		}
-		n.add(member{newPart(f.Type, made), f.Offset, i, step})
+		n.add(member{c.newPart(f.Type, made), f.Offset, i, step})
 	}
 	if hidden > 0 && (hasExportedName(t) || open) && len(at.cursors) == 0 && !promotes(t) {
 		return c.fail(at, "%s has only private fields; add compose.Constructor with a function that makes one, or compose.Unexported[%s]()", t, t)
@@ -126,7 +126,7 @@ func (n *structNode) fill(b *builder, dst slot, s seed.Seed) {
 	if b.chooser == nil {
 		for i := range n.filled {
 			m := &n.filled[i]
-			m.fill(b, dst.at(m.offset), seed.Seed(siblings.At(m.ordinal)))
+			m.fast.fill(b, dst.at(m.offset), seed.Seed(siblings.At(m.ordinal)))
 		}
 		return
 	}

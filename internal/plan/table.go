@@ -37,7 +37,7 @@ func tableOf(t reflect.Type) table {
 	if common, ok := commonTables[[2]reflect.Type{t.Key(), t.Elem()}]; ok {
 		return common
 	}
-	return &reflectTable{layoutOf(t), layoutOf(t.Key()), layoutOf(t.Elem()), scalarKind(t.Key()) != choice.Nil}
+	return &reflectTable{t, viewerOf(t), viewerOf(t.Key()), viewerOf(t.Elem()), scalarKind(t.Key()) != choice.Nil}
 }
 
 type typedTable[K comparable, V any] struct{}
@@ -56,23 +56,24 @@ func (typedTable[K, V]) move(m slot, e *entry) {
 }
 
 type reflectTable struct {
-	self, key, value layout
+	typ              reflect.Type
+	self, key, value viewer
 	// hashable is set if no key can hold an interface, and in it a slice.
 	hashable bool
 }
 
 func (t *reflectTable) create(m slot, size int) {
-	t.self.value(m).Set(reflect.MakeMapWithSize(t.self.typ, size))
+	t.self.view(m).Set(reflect.MakeMapWithSize(t.typ, size))
 }
 
 func (t *reflectTable) lacks(m, key slot) bool {
-	k := t.key.value(key)
-	return (t.hashable || k.Comparable()) && !t.self.value(m).MapIndex(k).IsValid()
+	k := t.key.view(key)
+	return (t.hashable || k.Comparable()) && !t.self.view(m).MapIndex(k).IsValid()
 }
 
 func (t *reflectTable) move(m slot, e *entry) {
-	key, value := t.key.value(e.key), t.value.value(e.value)
-	t.self.value(m).SetMapIndex(key, value)
+	key, value := t.key.view(e.key), t.value.view(e.value)
+	t.self.view(m).SetMapIndex(key, value)
 	key.SetZero()
 	value.SetZero()
 }

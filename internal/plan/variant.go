@@ -114,7 +114,7 @@ func (a *alternatives) add(c *compiler, at site, spec Spec) {
 			a.markDomain()
 		}
 	}
-	c.optionally(mark, func() { a.nodes = append(a.nodes, newPart(at.typ, c.adapt(at, spec))) })
+	c.optionally(mark, func() { a.nodes = append(a.nodes, c.newPart(at.typ, c.adapt(at, spec))) })
 }
 
 // enter charges for the ith alternative and returns it.
