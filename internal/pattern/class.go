@@ -18,6 +18,7 @@ var (
 	newline    = class{'\n', '\n'}
 	word       = class{'0', '9', 'A', 'Z', '_', '_', 'a', 'z'}
 	other      = class{0, '\n' - 1, '\n' + 1, '0' - 1, '9' + 1, 'A' - 1, 'Z' + 1, '_' - 1, '`', '`', 'z' + 1, 0xd7ff, 0xe000, unicode.MaxRune}
+	alnum      = class{'0', '9', 'A', 'Z', 'a', 'z'}
 	printable  = class{' ', '~'}
 )
 
@@ -103,6 +104,19 @@ func (c class) sample(r *mix.Split) rune {
 		return c[r.Below(len(c))]
 	}
 	return c.uniform(r)
+}
+
+// tame gives a letter or a digit if the class has any, and otherwise what prints.
+func (c class) tame(r *mix.Split) rune {
+	for _, nice := range []class{alnum, printable} {
+		if some := c.and(nice); some != nil {
+			return some.uniform(r)
+		}
+	}
+	if drawn := c.uniform(r); unicode.IsPrint(drawn) {
+		return drawn
+	}
+	return c.simplest()
 }
 
 func (c class) uniform(r *mix.Split) rune {

@@ -53,13 +53,22 @@ func compile(pattern string) (l *language, err error) {
 }
 
 func (l *language) Sample(r *mix.Split, room int) string {
+	return l.sample(sampler{r: r, room: max(room, 2)})
+}
+
+// SampleTame returns a match for a fixture: readable, and of an ordinary length.
+func (l *language) SampleTame(r *mix.Split) string {
+	return l.sample(sampler{r: r, room: choice.TameText, tame: true})
+}
+
+func (l *language) sample(s sampler) string {
 	for range maxTries {
-		if s, ok := sample(l.tree, r, room); ok {
-			return s
+		if text, ok := s.attempt(l.tree); ok {
+			return text
 		}
 	}
-	s, _ := shortest(l.program, func(c class) rune { return c.sample(r) })
-	return s
+	text, _ := shortest(l.program, s.pick)
+	return text
 }
 
 func (l *language) Contains(s string) bool { return utf8.ValidString(s) && matches(l.program, s) }

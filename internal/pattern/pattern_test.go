@@ -83,6 +83,25 @@ func TestSamplesVary(t *testing.T) {
 	require.Contains(t, lengths, strings.Repeat("a", 64))
 }
 
+func TestTameSamplesAreOrdinary(t *testing.T) {
+	for source, want := range map[string]string{
+		`.*`:            `^[[:alnum:]]{8}$`,
+		`[^@]+@\S{2,4}`: `^[[:alnum:]]{8}@[[:alnum:]]{4}$`,
+		`(/\w{10,})*`:   `^(/[[:alnum:]]{10}){3}$`,
+		`\W\P{Latin}`:   `^[ -~]\d$`,
+		`.\b.`:          `^[ -~\n]{2}$`,
+	} {
+		l, err := pattern.Compile(source)
+		require.NoError(t, err)
+		r := mix.Split(1)
+		for range 100 {
+			s := l.(interface{ SampleTame(*mix.Split) string }).SampleTame(&r)
+			require.Regexp(t, want, s)
+			require.True(t, l.Contains(s), s)
+		}
+	}
+}
+
 func TestRoomBoundsNestedRepeats(t *testing.T) {
 	const room = 8
 	for s := range samples(t, `((((a*b)*c)*d)*e)*`, room) {

@@ -4,6 +4,7 @@ import (
 	"regexp/syntax"
 	"unicode/utf8"
 
+	"github.com/compono-go/compono/internal/choice"
 	"github.com/compono-go/compono/internal/mix"
 )
 
@@ -12,6 +13,7 @@ import (
 type sampler struct {
 	r      *mix.Split
 	room   int
+	tame   bool
 	spare  int // runes that optional repeats may still add
 	text   []rune
 	claims []claim
@@ -30,9 +32,9 @@ var assertions = map[syntax.Op]syntax.EmptyOp{
 	syntax.OpWordBoundary: syntax.EmptyWordBoundary, syntax.OpNoWordBoundary: syntax.EmptyNoWordBoundary,
 }
 
-// sample makes one attempt at a match of the tree.
-func sample(tree *syntax.Regexp, r *mix.Split, room int) (string, bool) {
-	s := sampler{r: r, room: max(room, 2), spare: 32 * max(room, 2)}
+// attempt makes one try at a match of the tree.
+func (s *sampler) attempt(tree *syntax.Regexp) (string, bool) {
+	s.spare, s.text, s.claims, s.stuck = 32*s.room, s.text[:0], s.claims[:0], false
 	s.walk(tree)
 	for _, c := range s.claims {
 		if syntax.EmptyOpContext(s.runeAt(c.at-1), s.runeAt(c.at))&c.want == 0 {
@@ -54,7 +56,7 @@ func (s *sampler) walk(re *syntax.Regexp) {
 	case syntax.OpLiteral:
 		for _, r := range re.Rune {
 			if re.Flags&syntax.FoldCase != 0 {
-				r = literalClass(r, true).sample(s.r)
+				r = s.pick(literalClass(r, true))
 			}
 			s.emit(r)
 		}
@@ -63,11 +65,11 @@ func (s *sampler) walk(re *syntax.Regexp) {
 			s.stuck = true
 			return
 		}
-		s.emit(class(re.Rune).sample(s.r))
+		s.emit(s.pick(re.Rune))
 	case syntax.OpAnyChar:
-		s.emit(anyRune.sample(s.r))
+		s.emit(s.pick(anyRune))
 	case syntax.OpAnyCharNotNL:
-		s.emit(notNewline.sample(s.r))
+		s.emit(s.pick(notNewline))
 	case syntax.OpAlternate:
 		s.walk(s.branch(re))
 	case syntax.OpQuest:
@@ -88,6 +90,13 @@ func (s *sampler) walk(re *syntax.Regexp) {
 			s.walk(sub)
 		}
 	}
+}
+
+func (s *sampler) pick(c class) rune {
+	if s.tame {
+		return c.tame(s.r)
+	}
+	return c.sample(s.r)
 }
 
 func (s *sampler) emit(r rune) {
@@ -133,11 +142,27 @@ func (s *sampler) repeat(re *syntax.Regexp, lo, hi int) {
 	for range lo {
 		s.walk(re)
 	}
-	for extra := s.extra(hi - lo); extra > 0 && s.spare > 0; extra-- {
+	extra := s.extra(hi - lo)
+	if s.tame && hi-lo != 1 {
+		extra = tameCount(re, hi) - lo
+	}
+	for ; extra > 0 && s.spare > 0; extra-- {
 		before, spare := len(s.text), s.spare
 		s.walk(re)
 		s.spare = min(s.spare-1, spare-(len(s.text)-before))
 	}
+}
+
+// tameCount repeats a class as a fixture's string does, and a group as its slice does.
+func tameCount(re *syntax.Regexp, hi int) int {
+	count := choice.TameText
+	if len(re.Sub) > 0 || re.Op == syntax.OpLiteral {
+		count = choice.TameLength
+	}
+	if hi >= 0 {
+		return min(count, hi)
+	}
+	return count
 }
 
 // extra returns a number of optional repeats up to limit, or any if limit is

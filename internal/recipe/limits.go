@@ -13,8 +13,8 @@ const (
 	MaxSize = 64 << 20
 	// MaxDepth is the most steps in one path.
 	MaxDepth = 10_000
-	// MaxNodes is the most fields and elements of one value, pinned or not.
-	MaxNodes = 1 << 22
+	// MaxNodes is the most fields and elements that the text can name or imply.
+	MaxNodes = 1 << 23
 )
 
 var (

@@ -11,7 +11,6 @@ const simpleAttempts = 16
 type Replayer struct {
 	pinned bool
 	frames []frame // the first is that of Recipe.Tree
-	nodes  int
 }
 
 // A frame is the state of one path that the builder is in.
@@ -22,6 +21,7 @@ type frame struct {
 	last       choice.Value // the latest answer
 	lengthSet  bool         // last is a Length that the recipe asked for
 	sliceOnly  bool         // and nothing but its spelling tells that it is not a map's
+	used       int          // simple values that the earlier keys of a map have probably taken
 	parts      parts
 }
 
@@ -46,8 +46,11 @@ func (p *Replayer) Enter(step choice.Step) {
 	}
 	pins := parent.pins.takePins(step)
 	parent.parts.note(step, pins == nil && parent.pins.leftover() != nil)
-	p.nodes++
-	p.frames = append(p.frames, frame{step: step, pins: cursorAt(pins), base: cursorAt(parent.base.take(step))})
+	f := frame{step: step, pins: cursorAt(pins), base: cursorAt(parent.base.take(step)), used: parent.used}
+	if step.Kind == choice.MapKey {
+		f.used = max(step.Index-1, 0)
+	}
+	p.frames = append(p.frames, f)
 }
 
 // Leave implements [choice.Chooser]. It fails if a pin at or below the path was not used.
@@ -57,9 +60,6 @@ func (p *Replayer) Leave() error {
 	p.frames = p.frames[:len(p.frames)-1]
 	if f.step.Kind != choice.Shared {
 		p.current().parts.noteKind(f.step, f.last.Kind)
-	}
-	if err == nil && p.nodes > MaxNodes {
-		return errNodes
 	}
 	return err
 }
@@ -154,7 +154,7 @@ func (p *Replayer) silence(d *choice.Domain, at *choice.Place, base Choice) choi
 	case at.Attempt <= simpleAttempts && d.Kind == choice.Length:
 		return d.Nth(min(at.Attempt, max(at.Room, 2))) // nested lengths multiply
 	case at.Attempt <= simpleAttempts:
-		return d.Nth(at.Attempt)
+		return d.Nth(p.current().used + at.Attempt)
 	}
 	return d.Sample(at)
 }

@@ -110,6 +110,7 @@ func TestSilenceIsZeroOrTheSimplestAllowed(t *testing.T) {
 	require.Equal(t, 3, replay(t, boxed(compose.Range(3, 9)), "v1:1{*}").X)
 	require.Equal(t, 1, replay(t, boxed(compose.Of[int]().Filter(func(n int) bool { return n > 0 })), "v1:1{*}").X)
 	require.Equal(t, map[int]bool{0: false, 1: false, -1: false}, replay(t, box[map[int]bool](), pinned("X=map[3]")).X)
+	require.Len(t, replay(t, box[map[Coupon]bool](), pinned("X=map[5000]")).X, 5000)
 }
 
 func TestPinsSurviveHarmlessEdits(t *testing.T) {
