@@ -29,7 +29,7 @@ func Export(ctx context.Context, builder *testbin.Builder, t target.Target, dest
 	}
 	cached, _ := t.Cached() // the damaged ones are counted as unusable
 	inputs := payloads(slices.Concat(saved, cached))
-	if err := toStream(ctx, builder, t, inputs); err != nil {
+	if err := toStream(ctx, builder, t, inputs, len(saved)); err != nil {
 		return 0, 0, err
 	}
 	files := map[string][]byte{}
@@ -76,14 +76,17 @@ func payloads(entries []corpus.Entry) []testbin.Input {
 }
 
 // toStream rewrites the inputs of a fuzz.Run target for fuzz.LibFuzzer, which cannot
-// mutate a recipe and has no words from the source to look up.
-func toStream(ctx context.Context, builder *testbin.Builder, t target.Target, inputs []testbin.Input) error {
+// mutate a recipe and has no words from the source to look up. The saved ones come first.
+func toStream(ctx context.Context, builder *testbin.Builder, t target.Target, inputs []testbin.Input, saved int) error {
 	binary, err := builder.Build(ctx, t.Package)
 	if err != nil {
 		return err
 	}
 	converter, err := binary.Converter(ctx, t)
 	if converter == nil {
+		return err
+	}
+	if err := converter.CheckRecipes(ctx, inputs[:saved]); err != nil {
 		return err
 	}
 	if err := converter.Convert(ctx, convert.Pin, inputs); err != nil {

@@ -67,6 +67,9 @@ func adapt(ctx context.Context, binary *testbin.Binary, t target.Target, inputs 
 		return false, err
 	}
 	if converter != nil {
+		if err := converter.CheckRecipes(ctx, inputs); err != nil {
+			return false, err
+		}
 		if err := converter.Convert(ctx, convert.PinPlain, inputs); err != nil || !toCache {
 			return false, err
 		}

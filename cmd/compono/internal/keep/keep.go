@@ -16,7 +16,6 @@ import (
 	"github.com/compono-go/compono/corpus"
 	"github.com/compono-go/compono/internal/atomicfile"
 	"github.com/compono-go/compono/internal/convert"
-	"github.com/compono-go/compono/internal/recipe"
 )
 
 // Plan is what keep does for one target.
@@ -100,26 +99,28 @@ func (j *job) pinSaved(ctx context.Context, saved []corpus.Entry) error {
 	if j.converter == nil {
 		return nil
 	}
-	var raw []*corpus.Entry
-	var inputs []testbin.Input
-	var errs []error
+	inputs := make([]testbin.Input, len(saved))
 	for i, entry := range saved {
 		data, ok := onlyBytes(entry.Args)
 		if !ok {
-			errs = append(errs, fmt.Errorf("%s: a saved case of fuzz.Run holds one []byte; move this file elsewhere", entry.Path))
-		} else if text, ok := target.RecipeText(entry.Args); !ok {
-			raw, inputs = append(raw, &saved[i]), append(inputs, testbin.Input{Source: entry.Path, Data: data})
-		} else if _, err := recipe.Parse(text); err != nil {
-			errs = append(errs, fmt.Errorf("%s: %w", entry.Path, err))
+			return fmt.Errorf("%s: a saved case of fuzz.Run holds one []byte; move this file elsewhere", entry.Path)
 		}
+		inputs[i] = testbin.Input{Source: entry.Path, Data: data}
+	}
+	if err := j.converter.CheckRecipes(ctx, inputs); err != nil {
+		return err
 	}
 	if err := j.converter.Convert(ctx, convert.Pin, inputs); err != nil {
 		return err
 	}
+	var errs []error
 	for i, in := range inputs {
-		raw[i].Args = []any{in.Data}
-		content, err := corpus.Marshal(in.Data)
-		j.Pin, errs = append(j.Pin, File{Path: in.Source, content: content}), append(errs, in.Err, err)
+		errs = append(errs, in.Err)
+		if _, isRecipe := target.RecipeText(saved[i].Args); !isRecipe {
+			saved[i].Args = []any{in.Data}
+			content, err := corpus.Marshal(in.Data)
+			j.Pin, errs = append(j.Pin, File{Path: in.Source, content: content}), append(errs, err)
+		}
 	}
 	return errors.Join(errs...)
 }

@@ -1,6 +1,7 @@
 package testbin
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/compono-go/compono/cmd/compono/internal/target"
 	"github.com/compono-go/compono/internal/convert"
+	"github.com/compono-go/compono/internal/recipe"
 )
 
 // A Converter turns the raw inputs of a fuzz.Run target into recipes, and back. Only
@@ -65,6 +67,23 @@ func (c *Converter) Convert(ctx context.Context, conversion string, inputs []Inp
 		}
 	}
 	return nil
+}
+
+// CheckRecipes sets the error of each input that looks like a recipe and is damaged or
+// stale. Pinning would take such an input for raw bytes, and so for another case.
+func (c *Converter) CheckRecipes(ctx context.Context, inputs []Input) error {
+	var recipes []Input
+	var origins []*Input
+	for i, in := range inputs {
+		if recipe.Is(string(in.Data)) {
+			recipes, origins = append(recipes, in), append(origins, &inputs[i])
+		}
+	}
+	err := c.Convert(ctx, convert.Check, recipes)
+	for i, origin := range origins {
+		origin.Data, origin.Err = bytes.TrimSpace(origin.Data), recipes[i].Err
+	}
+	return err
 }
 
 // serve runs the target once, and returns the folder in which it answered.
