@@ -12,11 +12,11 @@ import (
 )
 
 const (
-	// shrinkTime is how long shrinking may take, in hang limits.
-	shrinkTime = 3
-	// A candidate is given up after this many times the slowest run that has ended,
-	// but not before a share of the hang limit, which is smaller if a hang is sought.
-	slowFactor, ordinaryShare, hangShare = 20, 5, 50
+	// A candidate is given up after slowFactor times the slowest run that has ended,
+	// but not before slowRun. If a hang is sought, it is from quickHang up to slowRun.
+	slowFactor = 20
+	slowRun    = 2 * time.Second
+	quickHang  = 200 * time.Millisecond
 	// smallStack overflows in milliseconds, where Go's gigabyte takes seconds.
 	smallStack = 8 << 20
 )
@@ -38,7 +38,7 @@ func (c *coordinator) investigate(ctx context.Context, q search.Inquiry, first t
 	if first.Status == trial.Hung {
 		q.Notes = append(q.Notes, fmt.Sprintf("The case hangs: it was still running after %v.", hangLimit().Round(time.Second/4)))
 	}
-	j := &judge{sandbox: c.sandbox, sought: first, stop: time.Now().Add(shrinkTime * hangLimit())}
+	j := &judge{sandbox: c.sandbox, sought: first}
 	q.Elsewhere = func(r *recipe.Recipe) (trial.Outcome, error) { return j.run(ctx, r) }
 	finding := c.session.Property.Investigate(q)
 
@@ -59,7 +59,6 @@ func (c *coordinator) investigate(ctx context.Context, q search.Inquiry, first t
 type judge struct {
 	sandbox *sandbox
 	sought  trial.Outcome
-	stop    time.Time
 	runs    int
 	slowest time.Duration
 }
@@ -67,10 +66,6 @@ type judge struct {
 func (j *judge) hasty() bool { return j.sought.Status == trial.Hung || j.sought.Place == overflowLine }
 
 func (j *judge) run(ctx context.Context, r *recipe.Recipe) (trial.Outcome, error) {
-	start := time.Now()
-	if start.After(j.stop) {
-		return trial.Outcome{}, errors.New("time ran out")
-	}
 	outcome, err := j.sandbox.runCase(ctx, r.String(), j.patience())
 	j.runs++
 	switch {
@@ -86,10 +81,10 @@ func (j *judge) run(ctx context.Context, r *recipe.Recipe) (trial.Outcome, error
 
 func (j *judge) patience() patience {
 	full := hangLimit()
-	p := patience{time: min(full, max(full/ordinaryShare, slowFactor*j.slowest))}
+	p := patience{time: min(full, max(slowRun, slowFactor*j.slowest))}
 	switch {
 	case j.sought.Status == trial.Hung:
-		p.time = min(full/ordinaryShare, max(full/hangShare, slowFactor*j.slowest))
+		p.time = min(full, slowRun, max(quickHang, slowFactor*j.slowest))
 	case j.sought.Place == overflowLine:
 		p.stack = smallStack
 	case j.runs == 0:
