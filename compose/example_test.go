@@ -24,7 +24,7 @@ func Example() {
 func ExampleOf() {
 	item, _ := compose.Of[Item]().Create(3)
 	fmt.Printf("%#v\n", item)
-	// Output: compose_test.Item{SKU:"b a", Qty:7}
+	// Output: compose_test.Item{SKU:"caea", Qty:7}
 }
 
 func ExampleGen_With() {

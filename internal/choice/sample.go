@@ -1,10 +1,6 @@
 package choice
 
-import (
-	"math/bits"
-
-	"github.com/compono-go/compono/internal/mix"
-)
+import "github.com/compono-go/compono/internal/mix"
 
 // Choices that share a path share its seed. Each kind of structure has its own
 // stream, so that putting a number behind a pointer keeps the number.
@@ -127,14 +123,14 @@ func (d *Domain) SampleLength(at *Place) int {
 		// A stated bound is worth reaching, whatever the room.
 		return hi - r.Below(min(hi-lo, 1)+1)
 	}
-	return lo + sampleCount(r, min(hi-lo, reach), at.Mood.level(lengths) < 4 || hi-lo <= 16)
+	return lo + sampleCount(r, min(hi-lo, reach), at.Mood.level(lengths) < 2 || hi-lo <= 16)
 }
 
 // sampleCount returns a number up to limit: any with equal chance if even is
 // set, and otherwise mostly a small one.
 func sampleCount(r *mix.Split, limit int, even bool) int {
 	if !even && limit > 4 {
-		limit = min(limit, 4<<max(0, r.Below(bits.Len(uint(limit))+2)-3))
+		limit = min(limit, [16]int{4, 4, 4, 4, 4, 4, 4, 4, 4, 8, 8, 8, 8, 16, 16, 64}[r.Below(16)])
 	}
 	n := r.Below(limit + 1)
 	if n == 0 && !even {

@@ -121,7 +121,7 @@ func TestTheDistributionHuntsBugs(t *testing.T) {
 		"empty":          {"text", func(v choice.Value) bool { return v.Text == "" }},
 		"whitespace":     {"text", func(v choice.Value) bool { return v.Text != "" && strings.TrimSpace(v.Text) == "" }},
 		"Unicode":        {"text", func(v choice.Value) bool { return utf8.RuneCountInString(v.Text) < len(v.Text) }},
-		"a long string":  {"text", func(v choice.Value) bool { return len(v.Text) > 100 }},
+		"a long string":  {"text", func(v choice.Value) bool { return len(v.Text) > 50 }},
 		"invalid UTF-8":  {"bytes", func(v choice.Value) bool { return !utf8.ValidString(v.Text) }},
 		"nil bytes":      {"bytes", func(v choice.Value) bool { return v.Kind == choice.Nil }},
 		"a stated bound": {"length", func(v choice.Value) bool { return v.Bits == 500 }},

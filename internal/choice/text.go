@@ -73,20 +73,19 @@ func (d *Domain) AppendText(buf []byte, at *Place) []byte {
 // textSize returns a size up to limit: mostly short, now and then long.
 func textSize(r *mix.Split, limit, room int) int {
 	switch roll := r.Below(64); {
-	case roll < 6:
-		return 0
-	case roll < 16:
-		return min(limit, 1)
-	case roll < 50:
-		return min(limit, 1+r.Below(8))
-	case roll < 54 && limit <= 64*room:
-		return limit
+	case roll < 4 && limit <= 64*room:
+		return limit // a stated bound is worth reaching
+	case roll < len(shortSizes):
+		return min(limit, int(shortSizes[roll]-'0'))
 	case roll < 63:
 		return r.Below(min(limit, 2*room) + 1)
 	default:
-		return r.Below(min(limit, 16*room) + 1)
+		return r.Below(min(limit, 8*room) + 1)
 	}
 }
+
+// shortSizes is a table, since a branch on a random number is mispredicted.
+const shortSizes = "2345" + "000000" + "111111111111" + "2222222333333444445555566667777888899"
 
 // appendRunes grows buf to the length goal, or a little past it, but never past limit.
 func appendRunes(buf []byte, r *mix.Split, style, goal, limit int) []byte {
