@@ -127,7 +127,10 @@ func oneofSpec(site plan.Site) plan.Spec {
 		m.Set(field, m.NewField(field))
 		variants[i] = plan.Variant{Name: string(field.Name()), Spec: plan.Default(holder.Elem().Type())}
 	}
-	return plan.Variants(site.Type, m.Descriptor().FullName() != valueName, variants...)
+	if m.Descriptor().FullName() == "google.protobuf.Value" { // the one oneof that must be set
+		return plan.Rarely(plan.Variants(site.Type, false, variants...), "null_value", "bool_value")
+	}
+	return plan.Variants(site.Type, true, variants...)
 }
 
 func oneofField(message reflect.Type, name string) reflect.StructField {

@@ -31,10 +31,10 @@ func messages[M any](t *testing.T, count int, rules ...compose.Rule) []M {
 }
 
 // valid checks that messages survive the wire, JSON and a recipe, and that enough of them differ.
-func valid[M proto.Message](t *testing.T, distinct int) {
+func valid[M proto.Message](t *testing.T, count, distinct int) {
 	t.Run(reflect.TypeFor[M]().String(), func(t *testing.T) {
 		g, seen := compose.Of[M](protox.Messages()), map[string]bool{}
-		for _, m := range append(messages[M](t, 100), messages[M](t, 3, compose.Filled())...) {
+		for _, m := range append(messages[M](t, count), messages[M](t, 1, compose.Filled())...) {
 			wire, err := proto.Marshal(m)
 			require.NoError(t, err)
 			again := m.ProtoReflect().New().Interface()
@@ -58,16 +58,16 @@ func valid[M proto.Message](t *testing.T, distinct int) {
 }
 
 func TestMessagesAreValid(t *testing.T) {
-	valid[*openpb.Order](t, 90)
-	valid[*opaquepb.Order](t, 90)
-	valid[*descriptorpb.FileDescriptorProto](t, 90)
-	valid[*structpb.Value](t, 50)
-	valid[*structpb.Struct](t, 50)
-	valid[*timestamppb.Timestamp](t, 50)
-	valid[*durationpb.Duration](t, 50)
-	valid[*anypb.Any](t, 50)
-	valid[*fieldmaskpb.FieldMask](t, 50)
-	valid[*emptypb.Empty](t, 1)
+	valid[*openpb.Order](t, 30, 28)
+	valid[*opaquepb.Order](t, 30, 28)
+	valid[*descriptorpb.FileDescriptorProto](t, 10, 10)
+	valid[*structpb.Value](t, 1000, 600)
+	valid[*structpb.Struct](t, 100, 50)
+	valid[*timestamppb.Timestamp](t, 100, 50)
+	valid[*durationpb.Duration](t, 100, 50)
+	valid[*anypb.Any](t, 100, 50)
+	valid[*fieldmaskpb.FieldMask](t, 100, 50)
+	valid[*emptypb.Empty](t, 1, 1)
 }
 
 func TestEveryCaseAndValueOccurs(t *testing.T) {

@@ -21,9 +21,6 @@ import (
 	"github.com/compono-go/compono/seed"
 )
 
-// valueName is the one message whose oneof must be set.
-const valueName = "google.protobuf.Value"
-
 // The limits that the well-known types document, and the decade of fixtures.
 const (
 	firstSecond, lastSecond = -62135596800, 253402300799

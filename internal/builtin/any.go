@@ -31,7 +31,7 @@ var anySpec = func() plan.Spec {
 		t := reflect.TypeOf(number)
 		variants = append(variants, plan.Variant{Name: t.Name(), Spec: scalar(t), PinOnly: true})
 	}
-	return plan.Variants(anyType, true, variants...)
+	return plan.Rarely(plan.Variants(anyType, true, variants...), "bool")
 }()
 
 // scalar makes any t, whatever rule the user has for that type.

@@ -4,6 +4,8 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/compono-go/compono/internal/choice"
+	"github.com/compono-go/compono/internal/mix"
 	"github.com/compono-go/compono/seed"
 )
 
@@ -69,6 +71,28 @@ func (c *compiler) ask(provider ranked, at *site) (k candidate, ok bool) {
 	}
 	k.ranked = ranked{c.advised[id], provider.rank}
 	return k, true
+}
+
+// Rarely returns a [Variants] that seeds choose some variants of less often,
+// because those have few values.
+func Rarely(variants Spec, names ...string) Spec { return &rareSpec{variants, names} }
+
+type rareSpec struct {
+	Spec
+	names []string
+}
+
+func (s *rareSpec) compile(c *compiler, at site) node {
+	n := s.Spec.compile(c, at).(*interfaceNode)
+	n.domain.Sampler = func(r *mix.Split, at *choice.Place) choice.Value {
+		even, again := *n.domain, *at // copied late, once the cycles are known
+		even.Sampler, again.Seed = nil, seed.Seed(r.Next())
+		if v := even.Sample(at); !slices.Contains(s.names, v.Text) {
+			return v
+		}
+		return even.Sample(&again)
+	}
+	return n
 }
 
 type tidySpec struct {
