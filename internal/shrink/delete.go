@@ -77,99 +77,36 @@ func (t *tree) cutAlike(i, lo, hi int) *draft {
 	return d
 }
 
-// deleteDraws deletes runs of the draws of a Func, as a loop in it makes them,
-// with the draw that may have counted them. The later draws move up by name, or
-// else take the names of the deleted ones.
-func (s *Shrinker) deleteDraws(i int) {
-	draws := s.best.at(i).Kids
-	if len(draws) < 3 || draws[0].Step.Kind != choice.Param {
-		return
-	}
-	sweep(1, len(draws), func(lo, hi int) bool { return s.deleteDrawRun(i, lo, hi) })
-	for width := 2; width <= 4; width++ {
-		for hi := len(s.best.at(i).Kids); hi >= width; hi-- {
-			s.deleteDrawRun(i, hi-width, hi)
-		}
-	}
-}
-
-func (s *Shrinker) deleteDrawRun(i, lo, hi int) bool {
-	t := s.best
-	draws := t.at(i).Kids
-	if hi > len(draws) {
-		return false
-	}
-	turns := 0 // of the loop: how often the run's first name comes up in it
-	for _, draw := range draws[lo:hi] {
-		if draw.Step.Name == draws[lo].Step.Name {
-			turns++
-		}
-	}
-	if s.try(t.edit().cut(i, lo, hi).smaller()) {
-		return true
-	}
-	for _, count := range t.kids(i)[:min(lo, 3)] {
-		if n := t.sites[count]; !n.isInteger() || n.value().Bits > uint64(len(draws)) {
-			continue
-		}
-		if s.try(t.edit().subtract(count, turns).cut(i, lo, hi).smaller()) ||
-			s.try(t.edit().subtract(count, hi-lo).moveUp(i, lo, hi).smaller()) {
-			return true
-		}
-	}
-	return false
-}
-
-// moveUp deletes draws of site i, and renames the later ones to close the gap.
-func (d *draft) moveUp(i, lo, hi int) *draft {
-	n := d.node(i)
-	n.Kids = renamed(slices.Delete(n.Kids, lo, hi), d.base.sites[i].Kids)
-	return d
-}
-
-// renamed returns copies of nodes that have the steps of like, in order.
-func renamed(nodes, like []*recipe.Node) []*recipe.Node {
-	copies := make([]*recipe.Node, min(len(nodes), len(like)))
-	for k := range copies {
-		copies[k] = &recipe.Node{Step: like[k].Step, Choices: nodes[k].Choices, Kids: nodes[k].Kids}
-	}
-	return copies
-}
-
-// shortList is the longest collection in which a pass edits each element in
-// several ways, or each pair of elements.
-const shortList = 12
-
 // deleteAndRenumber deletes an element and lowers the integers that may be its
 // collection's length, or the index of a later element.
 func (s *Shrinker) deleteAndRenumber(i int) {
-	if len(s.best.sites) > 1<<11 {
+	if len(s.best.sites) > largeTree {
 		return
 	}
 	for k := s.best.at(i).length() - 1; k >= 0; k-- {
 		t := s.best
-		if k >= t.at(i).length() {
+		// In a long list, only the ends are worth their runs.
+		if n := t.at(i).length(); k >= n || k >= 2*shortList && k < n-1 {
 			continue
 		}
-		from, to := t.sites[i].end, t.sites[i].end
-		outside := func(j int) bool { return j < i || j >= to }
-		if k+1 < t.sites[i].length() {
-			from = t.kids(i)[(k+1)*t.sites[i].stride()]
+		length, later, end := t.sites[i].length(), t.sites[i].end, t.sites[i].end
+		if k+1 < length {
+			later = t.kids(i)[(k+1)*t.sites[i].stride()]
 		}
-		_ = s.renumber(t, i, k, max(k, 1), func(int) bool { return true }) ||
-			s.renumber(t, i, k, max(k, 1), outside) ||
+		_ = s.renumber(t, i, k, max(k, 1), length, func(int) bool { return true }) ||
+			s.renumber(t, i, k, max(k, 1), length, func(j int) bool { return j < i || j >= end }) ||
 			// Operations often refer to what earlier ones made, counting only those.
-			s.renumber(t, i, k, 1, func(j int) bool { return from <= j && j < to }) ||
+			s.renumber(t, i, k, 1, length, func(j int) bool { return later <= j && j < end }) ||
 			s.try(t.cutAlike(i, k, k+1).smaller())
 	}
 }
 
-// renumber deletes element k of site i, and takes one from each chosen integer
-// that is at least least and at most the length.
-func (s *Shrinker) renumber(t *tree, i, k, least int, chosen func(site int) bool) bool {
+// renumber deletes part k of site i, and takes one from each chosen integer that
+// is from least to most.
+func (s *Shrinker) renumber(t *tree, i, k, least, most int, chosen func(site int) bool) bool {
 	d := t.edit()
 	for j, n := range t.sites {
-		if v := n.value().Bits; n.isInteger() && uint64(least) <= v && v <= uint64(t.sites[i].length()) && n.canLower() && chosen(j) {
+		if v := n.value().Bits; n.isInteger() && uint64(least) <= v && v <= uint64(most) && n.canLower() && chosen(j) {
 			d.subtract(j, 1)
 		}
 	}

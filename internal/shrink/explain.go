@@ -91,6 +91,11 @@ func (e *explainer) lowerPasses(i int) bool {
 	}
 	judged := false
 	passes := func(v choice.Value) bool {
+		if n.Step.Kind == choice.MapKey && slices.ContainsFunc(e.best.holding(v), func(j int) bool {
+			return e.best.sites[j].parent == n.parent && e.best.sites[j].Step.Kind == choice.MapKey
+		}) {
+			return false // it would be dropped as a duplicate
+		}
 		verdict, ok := e.judge(e.best.edit().set(i, v))
 		judged = judged || ok
 		return ok && verdict != Failed
@@ -100,13 +105,13 @@ func (e *explainer) lowerPasses(i int) bool {
 			return true
 		}
 	}
-	// A filter can tie a value to another, so that it cannot change alone.
+	// If no value at all fits, a filter ties this one to another, and both matter.
 	for k := 0; k < 4*few && !judged; k++ {
 		if v, _ := n.domain().Nearest(plus(n.value(), uint64(k+1))); passes(v) || passes(n.domain().Nth(k)) {
 			return true
 		}
 	}
-	return !judged
+	return !judged && n.Step.Kind != choice.MapKey
 }
 
 // simplerValues returns values to try in place of c, most of them simpler.

@@ -107,7 +107,7 @@ const ascii = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 !\
 
 func runeRank(r rune) rune {
 	if r < utf8.RuneSelf {
-		return rune(strings.IndexRune(ascii, r))
+		return rune(strings.IndexByte(ascii, byte(r)))
 	}
 	return r
 }

@@ -3,6 +3,7 @@ package shrink
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/compono-go/compono/internal/choice"
 )
@@ -15,7 +16,8 @@ func (t *tree) numbersAfter(i, count int) []int {
 		return nil
 	}
 	return t.following(i, count, func(m site) bool {
-		return m.isNumber() && m.value().Kind == n.value().Kind && (m.canLower() || m.Shape == n.Shape)
+		return m.isNumber() && m.isFloat() == n.isFloat() && (m.value().Kind == choice.Instant) == (n.value().Kind == choice.Instant) &&
+			(m.canLower() || m.Shape == n.Shape)
 	})
 }
 
@@ -67,7 +69,7 @@ func (d *draft) move(i int, delta uint64) *draft {
 func (s *Shrinker) shiftIntegers(i int) {
 	t := s.best
 	n := t.at(i)
-	if !n.isInteger() || !n.canLower() || len(t.sites) > 1<<11 {
+	if !n.isInteger() || !n.canLower() || len(t.sites) > largeTree {
 		return
 	}
 	for _, anyName := range []bool{false, true} {
@@ -87,21 +89,25 @@ func (s *Shrinker) shiftIntegers(i int) {
 // mergeNumbers deletes an element, and adds its number to another.
 func (s *Shrinker) mergeNumbers(i int) {
 	for again := true; again; {
-		again = false
-		t := s.best
-		if !t.at(i).isNumber() {
-			return
-		}
-		list, position, ok := t.element(i)
-		for _, j := range t.numbersAfter(i, few/2) {
-			to := t.sites[j]
-			if ok && to.Step.Name == t.sites[i].Step.Name &&
-				s.try(t.edit().set(j, sum(to, t.sites[i].value())).cut(list, position, position+1).smaller()) {
-				again = true
-				break
-			}
-		}
+		again = s.merge(i, few/2)
 	}
+}
+
+// mergeLongList merges neighbours in a long list, before each is lowered by itself.
+func (s *Shrinker) mergeLongList(i int) {
+	for again := s.best.at(i).isNumber(); again; {
+		list, _, ok := s.best.element(i)
+		again = ok && s.best.sites[list].length() > few && s.merge(i, 1) && s.best.at(i).isNumber()
+	}
+}
+
+func (s *Shrinker) merge(i, partners int) bool {
+	t := s.best
+	return slices.ContainsFunc(t.numbersAfter(i, partners), func(j int) bool {
+		list, position, ok := t.element(i)
+		from, to := t.sites[i], t.sites[j]
+		return ok && to.Step.Name == from.Step.Name && s.try(t.edit().set(j, sum(to, from.value())).cut(list, position, position+1).smaller())
+	})
 }
 
 // sum adds v to the number at a site, as the site's Go type would.
@@ -166,14 +172,12 @@ func (s *Shrinker) lowerPairs(i int) {
 // or any other sum than the plain one, can be kept above a limit so.
 func (s *Shrinker) trade(i, j int) bool {
 	t := s.best
-	from, far := t.sites[i], t.sites[j].farthest()
-	if from.isFloat() {
-		return s.try(t.edit().set(i, from.domain().Nth(0)).set(j, far)) || s.try(t.edit().set(i, from.domain().Nth(1)).set(j, far))
-	}
-	r := rayTo(from.last())
-	traded := func(k uint64) outcome { return s.attempt(t.edit().set(i, r.at(k)).set(j, far)) }
-	if traded(r.length-1) == accepted {
-		s.descend(r.length-1, traded)
+	x := s.scalarAt(i)
+	x.also = func(d *draft) { d.set(j, t.sites[j].farthest()) }
+	if t.sites[i].isFloat() {
+		x.lower()
+	} else if r := rayTo(x.Choice); x.takes(r.at(r.length - 1)) {
+		x.lower()
 	}
 	return s.best != t
 }

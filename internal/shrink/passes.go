@@ -15,6 +15,7 @@ var tiers = [][]pass{
 	},
 	{ // Gather what is left.
 		(*Shrinker).joinCollections,
+		(*Shrinker).mergeLongList,
 		(*Shrinker).switchVariant,
 	},
 	{ // Lower the scalars.
@@ -24,6 +25,7 @@ var tiers = [][]pass{
 	},
 	{ // Change two places at once.
 		(*Shrinker).deleteAndRenumber,
+		(*Shrinker).deleteLettersAndCount,
 		(*Shrinker).clearTwins,
 		(*Shrinker).sortElements,
 		(*Shrinker).mergeNumbers,
@@ -31,11 +33,13 @@ var tiers = [][]pass{
 	},
 	{ // Get out of a local minimum. These seldom succeed, so they wait until nothing else does.
 		(*Shrinker).deletePairs,
+		(*Shrinker).deleteAnyDraws,
 		(*Shrinker).deleteAndRaise,
 		(*Shrinker).hoistFurther,
 		(*Shrinker).pruneAndSwap,
 		(*Shrinker).swapParts,
 		(*Shrinker).moveElement,
+		(*Shrinker).moveScalarOut,
 		(*Shrinker).lowerAndReset,
 		(*Shrinker).resampleVariant,
 		(*Shrinker).lowerPairs,
@@ -46,9 +50,14 @@ var tiers = [][]pass{
 	},
 }
 
-// few is how many partners a pass on two places tries for each site, which keeps
-// its cost linear.
-const few = 8
+// These keep the cost of the passes that change two places from growing with the
+// square of the tree.
+const (
+	few       = 8       // partners to try for one site
+	shortList = 12      // elements of which each pair is tried
+	smallTree = 96      // sites that are rearranged in every way
+	largeTree = 1 << 11 // sites past which no pass scans the whole tree for each of them
+)
 
 // applyPasses goes through the tiers in rounds, until a whole round changes
 // nothing. A round that has made progress ends early, since the cheap tiers may
@@ -62,6 +71,10 @@ func (s *Shrinker) applyPasses() {
 				break
 			}
 			for i := 1; i < len(s.best.sites); i++ {
+				s.checkTime()
+				if depth > 0 && s.best.isLeastUnused(i) {
+					continue
+				}
 				for _, apply := range tier {
 					apply(s, i)
 				}

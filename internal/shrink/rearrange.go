@@ -70,6 +70,26 @@ func (s *Shrinker) moveElement(i int) {
 	}
 }
 
+// moveScalarOut deletes an element, and gives one of its scalars to an unused place
+// of the same shape. Many a failure needs some string, but not in one place only.
+func (s *Shrinker) moveScalarOut(i int) {
+	t := s.best
+	n := t.at(i)
+	if !n.canLower() || len(t.sites) > largeTree {
+		return
+	}
+	list, position, ok := t.element(i)
+	for j, tried := 1, 0; ok && j < len(t.sites) && tried < few/2; j++ {
+		to := t.sites[j]
+		if list <= j && j < t.sites[list].end || to.Shape != n.Shape || !to.isScalar() || !to.plain {
+			continue
+		}
+		if tried++; s.try(t.edit().set(j, n.value()).cut(list, position, position+1).smaller()) {
+			return
+		}
+	}
+}
+
 // sortElements puts the elements of a collection or an array in order, the simplest first.
 func (s *Shrinker) sortElements(i int) {
 	t := s.best

@@ -66,9 +66,6 @@ func (t *tree) alikeBelow(i int, all bool) []int {
 	return found
 }
 
-// smallTree is the most sites in a part that a pass rearranges in every way.
-const smallTree = 96
-
 // hoistFurther takes a node out of a recursive value where hoistDescendant cannot.
 // It hoists a deep descendant, or one with its signs changed, or takes away all
 // the wrappers of one variant, which may cancel each other out.
@@ -209,7 +206,7 @@ func (s *Shrinker) lowerAndReset(i int) {
 func (s *Shrinker) clearTwins(i int) {
 	t := s.best
 	n := t.at(i)
-	if n.plain || n.isScalar() && len(n.Choices) == 1 || len(t.sites) > 1<<11 {
+	if n.plain || n.isScalar() && len(n.Choices) == 1 || len(t.sites) > largeTree {
 		return
 	}
 	twins := t.following(i, len(t.sites), func(m site) bool { return m.Shape == n.Shape && compareChoices(m.Node, n.Node) == 0 })

@@ -13,6 +13,7 @@ type scalar struct {
 	recipe.Choice // the best value so far
 	base          *tree
 	sites         []int
+	also          func(*draft) // if set, an edit that goes with each new value
 }
 
 func (s *Shrinker) scalarAt(sites ...int) *scalar {
@@ -26,7 +27,10 @@ func (x *scalar) put(v choice.Value) outcome {
 	}
 	d := x.base.edit()
 	for _, i := range x.sites {
-		d.force(i, v)
+		d.force(i, choice.Value{Kind: x.base.sites[i].value().Kind, Bits: v.Bits, Text: v.Text})
+	}
+	if x.also != nil {
+		x.also(d)
 	}
 	o := x.attempt(d)
 	if o == accepted {
@@ -82,31 +86,46 @@ func (x *scalar) lowerHard() {
 	}
 }
 
-// lowerScalar lowers one number, time, string or option.
+// lowerScalar lowers one number, time, string or option. An element first tries
+// the simplest value that no other has, which is the best if they have to differ.
 func (s *Shrinker) lowerScalar(i int) {
-	if !s.best.at(i).canLower() {
+	t := s.best
+	if !t.at(i).canLower() {
 		return
 	}
-	if x := s.scalarAt(i); !x.takes(x.Domain.Simplest()) && !x.takesUnused() {
-		x.lower()
+	x := s.scalarAt(i)
+	if x.takes(x.Domain.Simplest()) {
+		return
 	}
-}
-
-// takesUnused tries the simplest value that no scalar like this one has, which is
-// the best there is if they have to differ. It reports whether the search is over.
-func (x *scalar) takesUnused() bool {
-	n := x.base.sites[x.sites[0]]
-	if _, _, inList := x.base.element(x.sites[0]); !inList {
-		return false
-	}
-	for k := range len(x.base.sites) {
-		v := x.Domain.Nth(k)
-		if !slices.ContainsFunc(x.base.holding(v), func(j int) bool { return j != x.sites[0] && x.base.sites[j].Step.Name == n.Step.Name }) {
-			// In a long list of distinct values, the other searches would all be in vain.
-			return x.takes(v) || v == x.Value && k > shortList
+	if _, _, isElement := t.element(i); isElement {
+		if v, rank := t.leastUnused(i); x.takes(v) && rank > shortList {
+			return
 		}
 	}
-	return false
+	x.lower()
+}
+
+// leastUnused returns the simplest value that no other scalar of the name of site i
+// has, and how many are simpler.
+func (t *tree) leastUnused(i int) (v choice.Value, rank int) {
+	n := t.sites[i]
+	isRival := func(j int) bool {
+		return j != i && t.sites[j].Step.Name == n.Step.Name && t.sites[j].Step.Kind == n.Step.Kind
+	}
+	for v = n.domain().Simplest(); rank < len(t.sites) && slices.ContainsFunc(t.holding(v), isRival); v = n.domain().Nth(rank) {
+		rank++
+	}
+	return v, rank
+}
+
+// isLeastUnused reports whether site i is as low as it can be in a long list of
+// distinct values. The passes would spend a hundred runs on each of those in vain.
+func (t *tree) isLeastUnused(i int) bool {
+	if !t.sites[i].canLower() {
+		return false
+	}
+	v, rank := t.leastUnused(i)
+	return rank > shortList && v == t.sites[i].value()
 }
 
 // lowerScalarHard is lowerScalar and lowerEquals for failures that are not a range.

@@ -74,8 +74,12 @@ func (d *descent) probe(k uint64) {
 			d.hi = k // nothing from k up to j fits
 			return
 		}
-		if o == refused || j-k == d.reach {
+		if o == refused {
 			d.lo = j + 1
+			return
+		}
+		if j-k == d.reach { // a rule excludes the whole stretch, and likely the next one too
+			d.lo, d.reach = j+1, max(d.reach/2, 2)
 			return
 		}
 	}
@@ -106,42 +110,43 @@ func (d *descent) bisect() {
 }
 
 // descendHard lowers a number whose failures are not a range: those with some
-// remainder, some bit or some last digits. It spends less on one that had many
-// failures above it with no common spacing.
+// bits, or with some remainder.
 func (s *Shrinker) descendHard(n uint64, try func(k uint64) outcome) {
 	isEdge := s.edges[n]
-	for bit := uint64(1) << 63; bit > 0; bit >>= 1 {
-		if n&bit != 0 && try(n&^bit) == accepted {
-			n &^= bit
+	for bit, needed := uint64(1)<<63, 0; bit > 0 && needed < few; bit >>= 1 {
+		if n&bit == 0 {
+			continue
+		}
+		if needed++; try(n&^bit) == accepted {
+			n, needed = n&^bit, 0
 		}
 	}
 	for _, stride := range strides(n, isEdge) {
-		if stride <= n && try(n-stride) == accepted {
+		if 0 < stride && stride <= n && try(n-stride) == accepted {
 			s.descend(n/stride-1, func(k uint64) outcome { return try(n%stride + k*stride) })
 			return
 		}
 	}
-	if isEdge {
-		return
-	}
-	for power := uint64(1e19); power >= 10; power /= 10 {
-		if power <= n && try(n%power) == accepted {
-			n %= power
-		}
-	}
-	s.descent(n, try).bisect()
 }
 
-// strides returns the moduli that are worth a try for n.
+// strides returns the amounts that are worth taking from n. An edge, which had many
+// failures above it with no common spacing, gets only the usual ones.
 func strides(n uint64, isEdge bool) []uint64 {
-	usual := []uint64{2, 3, 4, 5, 6, 7, 8, 10, 16, 60, 100, 256, 1000, 86400}
+	all := []uint64{2, 3, 4, 5, 6, 7, 8, 10, 16, 60, 100, 256, 1000, 86400}
 	if isEdge {
-		return usual
+		return all
 	}
-	usual = append(usual, 9, 11, 12, 13, 14, 15, 3600, 7*86400)
-	// A large number is seldom the least that fails. Each smaller modulus divides one of these.
-	for stride := uint64(65); stride <= 128 && n > 1<<16; stride++ {
-		usual = append(usual, stride)
+	all = append(all, 9, 11, 12, 13, 14, 15, 360, 7*86400, n/2, n/3, n/10)
+	if n < 1000 {
+		return all
 	}
-	return usual
+	// A product tries several primes in one run.
+	product := uint64(1)
+	for _, prime := range []uint64{17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61, 67, 71, 73, 79, 83, 89, 97, 101} {
+		if product > n/8/prime {
+			all, product = append(all, product), 1
+		}
+		product *= prime
+	}
+	return append(all, product)
 }

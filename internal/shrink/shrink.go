@@ -93,6 +93,10 @@ func (s *Shrinker) stopIf(spent bool) {
 	}
 }
 
+func (s *Shrinker) checkTime() {
+	s.stopIf(!s.budget.Deadline.IsZero() && time.Now().After(s.budget.Deadline))
+}
+
 // outcome is what came of an edit.
 type outcome uint8
 
@@ -123,7 +127,7 @@ func (s *Shrinker) try(d *draft) bool { return s.attempt(d) == accepted }
 
 // build fits a draft. It returns nil if a rule rejects it.
 func (s *Shrinker) build(d *draft) (*recipe.Recipe, func() Verdict) {
-	s.stopIf(!s.budget.Deadline.IsZero() && time.Now().After(s.budget.Deadline))
+	s.checkTime()
 	if d.void || len(d.copies) == 0 {
 		return nil, nil
 	}

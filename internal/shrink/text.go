@@ -2,6 +2,7 @@ package shrink
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -69,16 +70,25 @@ func (x *scalar) lowerText() {
 	if x.Domain.Language != nil {
 		x.lowerMatch()
 	}
-	for k := 0; k < len(letters(x.Value)); k++ {
-		text := letters(x.Value)
-		if text[k] != 0 && slices.Index(text, text[k]) == k && slices.Contains(text[k+1:], text[k]) {
-			x.lowerLetter(text[k], func(r rune) outcome { return x.put(spell(x.Value.Kind, replaced(text, text[k], r))) })
+	x.lowerLetters()
+}
+
+// lowerLetters lowers each letter, first wherever it occurs and then in one place.
+func (x *scalar) lowerLetters() {
+	text := letters(x.Value)
+	put := func(edited []rune) outcome {
+		o := x.put(spell(x.Value.Kind, edited))
+		if o == accepted {
+			text = edited
 		}
-		if text = letters(x.Value); text[k] != 0 {
-			x.lowerLetter(text[k], func(r rune) outcome {
-				text[k] = r
-				return x.put(spell(x.Value.Kind, text))
-			})
+		return o
+	}
+	for k := range text {
+		if was := text; was[k] != 0 && slices.Index(was, was[k]) == k && slices.Contains(was[k+1:], was[k]) {
+			x.lowerLetter(was[k], func(r rune) outcome { return put(replaced(was, was[k], r)) })
+		}
+		if text[k] != 0 {
+			x.lowerLetter(text[k], func(r rune) outcome { return put(slices.Concat(text[:k], []rune{r}, text[k+1:])) })
 		}
 	}
 }
@@ -133,6 +143,7 @@ func (x *scalar) lowerMatch() {
 
 // lowerTextHard sorts a text. In a short one it deletes, swaps and adds up pairs of letters.
 func (x *scalar) lowerTextHard() {
+	x.lowerNumerals()
 	kind := x.Value.Kind
 	text := letters(x.Value)
 	if x.takes(spell(kind, slices.Sorted(slices.Values(text)))) || len(text) > 2*shortList {
@@ -154,6 +165,27 @@ func (x *scalar) lowerTextHard() {
 	}
 }
 
+// lowerNumerals lowers each run of digits as a number. Letter by letter, 70000
+// could not become 65536.
+func (x *scalar) lowerNumerals() {
+	isDigit := func(r rune) bool { return '0' <= r && r <= '9' }
+	for end := len(x.Value.Text); ; {
+		text := x.Value.Text
+		if end = strings.LastIndexFunc(text[:end], isDigit) + 1; end == 0 {
+			return
+		}
+		before := strings.TrimRightFunc(text[:end], isDigit)
+		digits, after := text[len(before):end], text[end:]
+		end = len(before)
+		if n, err := strconv.ParseUint(digits, 10, 64); err == nil {
+			x.descend(n, func(k uint64) outcome {
+				numeral := strconv.FormatUint(k, 10)
+				return x.put(choice.Value{Kind: x.Value.Kind, Text: before + strings.Repeat("0", len(digits)-len(numeral)) + numeral + after})
+			})
+		}
+	}
+}
+
 // exchanged returns text with each a for a b, and each b for an a.
 func exchanged(text []rune, a, b rune) []rune {
 	return replaced(replaced(replaced(text, a, -1), b, a), -1, b)
@@ -166,61 +198,4 @@ func (x *scalar) pour(text []rune, a, b int) bool {
 	text[a] -= amount
 	text[b] += amount
 	return x.takes(spell(choice.Bytes, text))
-}
-
-// editTexts edits two strings that depend on each other. It moves one into the
-// other, deletes from both, or lowers a letter that they share.
-func (s *Shrinker) editTexts(i int) {
-	t := s.best
-	n := t.at(i)
-	if !n.isText() || !n.canLower() {
-		return
-	}
-	kind, a := n.value().Kind, n.value().Text
-	for _, j := range t.following(i, few/2, func(m site) bool { return m.isText() && m.value().Kind == kind }) {
-		both := func(a, b string) *draft {
-			return t.edit().set(i, choice.Value{Kind: kind, Text: a}).set(j, choice.Value{Kind: kind, Text: b})
-		}
-		b := t.sites[j].value().Text
-		if list, position, ok := t.element(i); ok && s.try(both(a, a+b).cut(list, position, position+1).smaller()) {
-			return
-		}
-		if s.try(both("", a+b)) || s.try(both(a[:len(a)-1], a[len(a)-1:]+b)) || b != "" && s.editBoth(kind, a, b, both) {
-			return
-		}
-	}
-}
-
-func (s *Shrinker) editBoth(kind choice.Kind, a, b string, both func(a, b string) *draft) bool {
-	before := s.best
-	x, y := letters(choice.Value{Kind: kind, Text: a}), letters(choice.Value{Kind: kind, Text: b})
-	try := func(p, q []rune) outcome {
-		o := s.attempt(both(spell(kind, p).Text, spell(kind, q).Text))
-		if o == accepted {
-			x, y = p, q
-		}
-		return o
-	}
-	// Line the texts up where one holds the other, or else at the start.
-	xFrom, yFrom := 0, 0
-	if at := strings.Index(a, b); at > 0 {
-		xFrom = len(letters(choice.Value{Kind: kind, Text: a[:at]}))
-	} else if at := strings.Index(b, a); at > 0 {
-		yFrom = len(letters(choice.Value{Kind: kind, Text: b[:at]}))
-	}
-	sweep(0, min(len(x), len(y)), func(lo, hi int) bool {
-		return try(slices.Delete(slices.Clone(x), xFrom+lo, xFrom+hi), slices.Delete(slices.Clone(y), yFrom+lo, yFrom+hi)) == accepted
-	})
-	for k := range min(len(x), shortList) {
-		p, q := x, y
-		if p[k] != 0 && slices.Contains(q, p[k]) {
-			s.lowerLetter(p[k], func(r rune) outcome { return try(replaced(p, p[k], r), replaced(q, p[k], r)) })
-		} else if k < len(q) && p[k] != 0 { // they may differ only in case
-			s.descend(uint64(min(p[k], q[k])%26), func(to uint64) outcome {
-				by := min(p[k], q[k])%26 - rune(to)
-				return try(replaced(p, p[k], p[k]-by), replaced(q, q[k], q[k]-by))
-			})
-		}
-	}
-	return s.best != before
 }

@@ -81,17 +81,26 @@ func (t *tree) following(i, few int, match func(site) bool) []int {
 	return found
 }
 
-// holding returns the sites whose scalar is v.
+// holding returns the sites whose scalar is v, or is what v converts to.
 func (t *tree) holding(v choice.Value) []int {
 	if t.holders == nil {
 		t.holders = map[choice.Value][]int{}
 		for i, s := range t.sites {
-			if s.isScalar() {
-				t.holders[s.value()] = append(t.holders[s.value()], i)
+			if key := untyped(s.value()); s.isScalar() {
+				t.holders[key] = append(t.holders[key], i)
 			}
 		}
 	}
-	return t.holders[v]
+	return t.holders[untyped(v)]
+}
+
+func untyped(v choice.Value) choice.Value {
+	if v.Kind == choice.Uint && v.Int() >= 0 {
+		v.Kind = choice.Int
+	} else if v.Kind == choice.Bytes {
+		v.Kind = choice.Text
+	}
+	return v
 }
 
 // element returns the nearest collection around site i, and the position of the

@@ -1,0 +1,174 @@
+package shrink_test
+
+import (
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/compono-go/compono/compose"
+	"github.com/compono-go/compono/internal/plan"
+	"github.com/compono-go/compono/internal/recipe"
+	"github.com/compono-go/compono/internal/shrink"
+	"github.com/compono-go/compono/seed"
+)
+
+var lists = compose.SliceOf(compose.Of[int](), 0, 50)
+
+func varied(xs []int) bool { return distinct(xs) >= 8 }
+
+func TestBudget(t *testing.T) {
+	start := firstFailure(t, lists, 1, varied)
+	s := shrinker(t, lists, start, varied)
+	if s.Minimize(shrink.Budget{Deadline: time.Now().Add(-time.Second)}) || s.Runs() != 0 {
+		t.Errorf("past its deadline it ran %d times, or claims to be complete", s.Runs())
+	}
+	if s.Minimize(shrink.Budget{Runs: 20}) || s.Runs() != 20 {
+		t.Errorf("with 20 runs to spend it ran %d times, or claims to be complete", s.Runs())
+	}
+	if shrink.Compare(s.Best(), start) >= 0 || !varied(valueOf(t, lists, s.Best())) {
+		t.Errorf("the best case so far, %s, is no simpler or does not fail", s.Best())
+	}
+	if _, complete := s.Explain(shrink.Budget{Runs: 2}); complete || s.Runs() != 22 {
+		t.Errorf("with 2 more runs to spend it got to %d, or claims to be complete", s.Runs())
+	}
+}
+
+func TestOnlyTheSameFailureCounts(t *testing.T) {
+	g := compose.Range(0, 1000)
+	s := shrink.New(firstFailure(t, g, 1, func(n int) bool { return n > 500 }), (*plan.Gen[int])(g).Fit, func(n int, _ *recipe.Recipe) shrink.Verdict {
+		if n > 100 {
+			return shrink.Failed
+		}
+		return shrink.Other
+	})
+	s.Minimize(shrink.Budget{})
+	marked, _ := s.Explain(shrink.Budget{})
+	if got := valueOf(t, g, marked); got != 101 || !marked.Root().Choices[0].Matters {
+		t.Errorf("got %d, or it is not marked; want 101, marked", got)
+	}
+}
+
+// A property that fails at random takes the passes to places that no sensible one does.
+func TestRulesHoldForAnyProperty(t *testing.T) {
+	type all struct {
+		Order order
+		Tree  *binary
+		Code  string
+		Ops   []op
+		Grid  [2][]uint8
+		Small []int8
+	}
+	g := compose.Of[all](
+		compose.At[all]("Order.Items[*].Qty", compose.Range(3, 900).Filter(func(n int) bool { return n%3 == 0 })),
+		compose.At[all]("Code", compose.Matching(`x[0-9]{2,5}`)),
+		compose.At[all]("Order.Weight", compose.Range(0.25, 7.5)),
+		compose.Len[all]("Order.Items", 2, 5), compose.Len[all]("Order.Tags", 2, 3), compose.NotNil[all]("Tree"),
+		compose.Implement[op](insert{}, lookup{}, remove{}))
+	for root := range *seeds {
+		start := firstFailure(t, g, root, func(all) bool { return true })
+		coin, best := seed.Seed(root).Rand(), start
+		s := shrink.New(start, (*plan.Gen[all])(g).Fit, func(v all, full *recipe.Recipe) shrink.Verdict {
+			o := v.Order
+			if len(o.Items) < 2 || len(o.Items) > 5 || len(o.Tags) < 2 || v.Tree == nil || o.Weight < 0.25 || o.Weight > 7.5 ||
+				len(v.Code) < 3 || strings.Trim(v.Code[1:], "0123456789") != "" ||
+				slices.ContainsFunc(o.Items, func(it item) bool { return it.Qty < 3 || it.Qty%3 != 0 }) {
+				t.Fatalf("%s breaks a rule", full)
+			}
+			if best != nil && shrink.Compare(full, best) >= 0 {
+				t.Fatalf("%s is no simpler than %s", full, best)
+			}
+			// Few edits that save a part succeed, so that the later passes have parts to work on.
+			if coin.Uint64()%16 != 0 || len(full.String()) < len(start.String())/3 {
+				return shrink.Passed
+			}
+			if best != nil {
+				best = full
+			}
+			return shrink.Failed
+		})
+		s.Minimize(shrink.Budget{Runs: 600})
+		best = nil
+		s.Explain(shrink.Budget{Runs: 100})
+	}
+}
+
+func TestOneBadElementOfTenThousand(t *testing.T) {
+	xs := make([]int, 10_000)
+	for i := range xs {
+		xs[i] = i % 997
+	}
+	xs[7777] = 5000
+	g := compose.Of[[]int]()
+	start, err := (*plan.Gen[[]int])(g).Capture(xs)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := shrinker(t, g, start, atLeast(1000))
+	s.Minimize(shrink.Budget{})
+	if got := valueOf(t, g, s.Best()); !slices.Equal(got, []int{1000}) || s.Runs() >= 200 {
+		t.Errorf("got %v in %d runs, want [1000] in under 200", got, s.Runs())
+	}
+	t.Logf("%d runs", s.Runs())
+}
+
+// Counting builds shows a pass whose cost grows with the square of the size, on any machine.
+func TestLongValuesTakeFewBuilds(t *testing.T) {
+	long := strings.Repeat("héllo wörld ", 2000)
+	builds := func(t *testing.T, v order, fails func(order) bool) (count int) {
+		g := (*plan.Gen[order])(compose.Of[order]())
+		start, err := g.Capture(v)
+		if err != nil {
+			t.Fatal(err)
+		}
+		shrink.New(start, func(r *recipe.Recipe) (order, *recipe.Recipe, error) {
+			count++
+			return g.Fit(r)
+		}, func(o order, _ *recipe.Recipe) shrink.Verdict {
+			if fails(o) {
+				return shrink.Failed
+			}
+			return shrink.Passed
+		}).Minimize(shrink.Budget{})
+		return count
+	}
+	for name, count := range map[string]int{
+		"a string that must be long": builds(t, order{Note: long}, func(o order) bool { return len(o.Note) > 10_000 }),
+		"a list that must be long":   builds(t, order{Items: slices.Repeat([]item{{"x", 1, 2}}, 900)}, func(o order) bool { return len(o.Items) > 400 }),
+	} {
+		if count > 200 {
+			t.Errorf("%s took %d builds", name, count)
+		}
+	}
+}
+
+func TestStepperTakesTheSameSteps(t *testing.T) {
+	start := firstFailure(t, lists, 2, varied)
+	s := shrinker(t, lists, start, varied)
+	s.Minimize(shrink.Budget{})
+	stepper, runs := shrink.NewStepper(start, (*plan.Gen[[]int])(lists).Fit), 0
+	for xs, _, ok := stepper.Next(); ok; xs, _, ok = stepper.Next() {
+		if runs++; varied(xs) {
+			stepper.Accept()
+		}
+	}
+	if shrink.Compare(stepper.Best(), s.Best()) != 0 || runs != s.Runs() {
+		t.Errorf("got %s in %d runs, want %s in %d", stepper.Best(), runs, s.Best(), s.Runs())
+	}
+}
+
+func TestDroppedStepperEndsItsGoroutine(t *testing.T) {
+	start, before := firstFailure(t, lists, 2, varied), runtime.NumGoroutine()
+	for steps := range 20 {
+		stepper := shrink.NewStepper(start, (*plan.Gen[[]int])(lists).Fit)
+		for range steps {
+			stepper.Next()
+		}
+	}
+	for deadline := time.Now().Add(time.Minute); runtime.NumGoroutine() > before; time.Sleep(time.Millisecond) {
+		if runtime.GC(); time.Now().After(deadline) {
+			t.Fatalf("%d goroutines are left", runtime.NumGoroutine()-before)
+		}
+	}
+}
