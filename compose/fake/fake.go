@@ -9,6 +9,7 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/brianvoe/gofakeit/v7"
@@ -47,7 +48,11 @@ func provide(reach plan.Reach, takes func(reflect.Type) bool) plan.Rule {
 			return plan.Advice{}
 		}
 		d.Wider = plan.DomainOf(site.Type)
-		return plan.Advice{Spec: plan.Scalar(site.Type, d)}
+		spec := plan.Scalar(site.Type, d)
+		if d.Options != nil { // they are not all of its values
+			spec = plan.Described(spec, "a string such as "+strconv.Quote(d.Simplest().Text))
+		}
+		return plan.Advice{Spec: spec}
 	})
 }
 

@@ -2,9 +2,11 @@ package builtin
 
 import (
 	"reflect"
+	"sync"
 
 	"github.com/compono-go/compono/internal/choice"
 	"github.com/compono-go/compono/internal/mix"
+	"github.com/compono-go/compono/internal/pattern"
 	"github.com/compono-go/compono/internal/plan"
 	"github.com/compono-go/compono/seed"
 )
@@ -92,6 +94,18 @@ func (l *language) Sample(r *mix.Split, room int) string { return l.sample(r, ro
 func (l *language) Contains(s string) bool               { return l.contains(s) }
 func (l *language) Simplest() string                     { return l.simplest }
 func (l *language) String() string                       { return l.name }
+
+// matches compiles its pattern at first use, which most test binaries never reach.
+func matches(expr string) func(string) bool {
+	compiled := sync.OnceValue(func() choice.Language {
+		l, err := pattern.Compile(expr)
+		if err != nil {
+			panic(err) // a pattern of this package is wrong
+		}
+		return l
+	})
+	return func(s string) bool { return compiled().Contains(s) }
+}
 
 // within returns one choice from a language, for a t of a string kind.
 func within(t reflect.Type, l *language) plan.Spec {

@@ -76,21 +76,22 @@ func splitTime(v reflect.Value) ([]reflect.Value, error) {
 func sampleInstant(r *mix.Split, at *choice.Place) int64 {
 	zone := knownZones()[sampleAmong(foresee(at, zonePart), usualUTC, zoneNames)]
 	var instant int64
-	switch style := r.Below(16); {
+	// In a quarter of all cases most times are near each other, and many are equal.
+	shared := mix.Split(at.Mood)
+	clustered := shared.Below(4) == 0 && r.Below(8) > 0
+	switch style := r.Below(12); {
+	case clustered:
+		instant = year2020 + int64(shared.Below(year2030-year2020)) + int64(r.Below(5)-2)*pick[int64](r, 0, 0, 1, 60, hour, day, 30*day)
 	case style < 6 && changesClocks(zone):
 		// One change follows February and the other July, in both hemispheres.
 		_, change := time.Date(2010+r.Below(28), pick(r, time.February, time.July), 1, 0, 0, 0, 0, zone).ZoneBounds()
 		instant = change.Unix() + unixEpoch + pick[int64](r, 0, 0, -1, -1, 1, -hour/2, hour/2, -hour, hour, -day)
 	case style < 6:
 		instant = unixEpoch + int64(r.UpTo(math.MaxInt32))
-	case style < 10:
-		// Times of one case are often near each other, and sometimes equal.
-		shared := mix.Split(at.Mood)
-		instant = year2020 + int64(shared.Below(year2030-year2020)) + int64(r.Below(5)-2)*pick[int64](r, 0, 1, 60, hour, day, 30*day)
-	case style < 13:
+	case style < 9:
 		month := pick(r, time.January, time.March, time.Month(1+r.Below(12)))
 		instant = time.Date(1996+r.Below(45), month, 1, 0, 0, 0, 0, zone).Unix() + unixEpoch - pick[int64](r, 0, 1, day)
-	case style < 15:
+	case style < 11:
 		instant = pick(r, landmarks...) + pick[int64](r, 0, 0, 1, -1)
 	default:
 		instant = int64(r.UpTo(lastInstant))

@@ -4,10 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/compono-go/compono/internal/mix"
@@ -45,12 +43,6 @@ func adviseURLField(site plan.Site) plan.Advice {
 func isURL(t reflect.Type) bool {
 	return t != nil && t.Kind() == reflect.Struct && t.NumField() > 3 &&
 		t.Field(0).Name == "Scheme" && t.Field(1).Name == "Opaque" && fullName(t.Field(2).Type) == "*net/url.Userinfo"
-}
-
-// matches compiles its pattern at first use, which most test binaries never reach.
-func matches(pattern string) func(string) bool {
-	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?s:` + pattern + `)$`) })
-	return func(s string) bool { return compiled().MatchString(s) }
 }
 
 var (

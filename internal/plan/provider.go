@@ -95,6 +95,25 @@ func (s *rareSpec) compile(c *compiler, at site) node {
 	return n
 }
 
+// Described returns a spec that Describe gives in the words of about.
+func Described(spec Spec, about string) Spec { return &describedSpec{spec, about} }
+
+type describedSpec struct {
+	Spec
+	about string
+}
+
+func (s *describedSpec) compile(c *compiler, at site) node {
+	return &describedNode{s.Spec.compile(c, at), s.about}
+}
+
+type describedNode struct {
+	node
+	about string
+}
+
+func (n *describedNode) describe(d *describer) { d.say(n.about) }
+
 type tidySpec struct {
 	typed
 	tidy func(reflect.Value) error
