@@ -56,7 +56,7 @@ type libFuzzerTarget[T any] struct {
 	tested bool
 }
 
-// test returns 0 for a discarded case too: libFuzzer before version 15 aborts on -1.
+// test returns 0 for a discarded case too, since older libFuzzers reserve other results.
 func (l *libFuzzerTarget[T]) test(data []byte) int {
 	l.mu.Lock()
 	defer l.mu.Unlock()
