@@ -138,6 +138,9 @@ var MaxRoom = 32
 // invent makes a choice that no pin makes.
 func (d *Decoder) invent(dom *choice.Domain) choice.Value {
 	at := &d.place
+	if v, ok := d.repeat(dom); ok {
+		return v
+	}
 	switch dom.Kind {
 	case choice.Pointer, choice.Variant, choice.Length:
 		at.Barren = at.Barren || d.elements <= 0

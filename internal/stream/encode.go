@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/compono-go/compono/internal/choice"
+	"github.com/compono-go/compono/internal/mix"
 	"github.com/compono-go/compono/internal/recipe"
 	"github.com/compono-go/compono/seed"
 )
@@ -26,8 +27,9 @@ func Encode[T any](g Builder[T], r *recipe.Recipe) ([]byte, error) {
 	if err := e.Finish(); err != nil {
 		return nil, err
 	}
+	dice := mix.Split(r.Seed)
 	// The head lets mutations reach the choices that the value does not have yet.
-	data := append(appendHead(nil, r.Seed, min(8+len(e.pins)/8, 48)), e.pins...)
+	data := append(appendHead(nil, &dice, min(8+len(e.pins)/8, 48)), e.pins...)
 	if e.collided || len(data) > MaxInput || e.elements > spareElements+len(data) {
 		return nil, ErrTooLarge
 	}

@@ -3,11 +3,11 @@
 // The format is private, and made for a mutator that knows nothing of it. No
 // choice depends on how many bytes the choices before it took, so a mutation
 // changes a few choices and leaves the others alone, even when it inserts bytes
-// or makes a list longer. An input has three kinds of part:
+// or makes a list longer. Marks cut an input into three kinds of part:
 //
-//	head     the bytes up to the first mark
-//	literal  literalMark, then text
-//	pin      pinMark, the key of one choice, then its exact value
+//	literal  text: the bytes before the first mark, or those after a later partMark
+//	head     the bytes after the first partMark
+//	pin      the bytes after a pinMark: the key of one choice, then its exact value
 //
 // The head starts with a seed, which decides every choice that nothing else
 // does. Each later byte of it is a tag. A choice answers to a few of the 256
@@ -16,7 +16,8 @@
 // type of ten leaves or of a thousand.
 //
 // A choice's seed may tell it to take a literal as it stands, which puts a string
-// in the hands of the mutator. Pins come from [Encode].
+// in the hands of the mutator. An input with no marks is one literal that every
+// string takes, just as a raw target would. Pins come from [Encode].
 package stream
 
 import (
@@ -28,8 +29,8 @@ import (
 
 const (
 	// The marks never occur in UTF-8, and the mutator has no liking for them.
-	pinMark     = 0xc0
-	literalMark = 0xc1
+	pinMark  = 0xc0
+	partMark = 0xc1
 
 	seedSize = 3
 	// A key has seven bits in each byte, which keeps the marks out of it.
@@ -53,15 +54,18 @@ type input struct {
 }
 
 func (in *input) parse(data []byte) {
-	in.literals, in.pins = in.literals[:0], in.pins[:0]
+	literal, rest := cutAtMark(data)
+	in.literals, in.pins = append(in.literals[:0], literal), in.pins[:0]
+	in.seed, in.head, in.first = 0, nil, noTags
 	clear(in.pinIndex)
-	head, rest := cutAtMark(data)
-	in.indexHead(head)
-	for len(rest) > 0 {
+	for hasHead := false; len(rest) > 0; {
 		mark := rest[0]
 		var part []byte
 		switch part, rest = cutAtMark(rest[1:]); {
-		case mark == literalMark:
+		case mark == partMark && !hasHead:
+			in.indexHead(part)
+			hasHead = true
+		case mark == partMark:
 			in.literals = append(in.literals, part)
 		case len(part) >= keySize:
 			in.pinIndex[littleEndian(part[:keySize])] = len(in.pins)
@@ -89,7 +93,7 @@ var noTags = func() (first [256]int32) {
 }()
 
 func (in *input) indexHead(head []byte) {
-	in.seed, in.head, in.first = seedOf(head), head[min(len(head), seedSize):], noTags
+	in.seed, in.head = seedOf(head), head[min(len(head), seedSize):]
 	for i := len(in.head) - 1; i >= 0; i-- {
 		in.first[in.head[i]] = int32(i)
 	}

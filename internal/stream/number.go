@@ -21,7 +21,7 @@ func (d *Decoder) number(dom *choice.Domain) (v choice.Value, ok bool) {
 			v = d.nudge(v, dom)
 		}
 	}
-	if !ok && d.chance(d.temper.literals/2) && d.chance(4) && len(d.in.literals) > 0 {
+	if !ok && d.chance(d.temper.literals/2) && d.chance(4) {
 		v, ok = exactNumber(d.literal(), dom), true
 	}
 	v.Kind = dom.Kind

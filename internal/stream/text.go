@@ -30,7 +30,7 @@ func fitText(text string, dom *choice.Domain) (choice.Value, bool) {
 // unusualText may choose text in place of the ordinary distribution.
 func (d *Decoder) unusualText(dom *choice.Domain) (choice.Value, bool) {
 	pieces := d.names.words(dictionary.Piece)
-	if d.chance(d.temper.words) {
+	if d.in.seed != 0 && d.chance(d.temper.words) || d.in.seed == 0 && len(pieces) == 0 && len(d.names.words(dictionary.Whole)) > 0 {
 		if v, ok := d.textFromWords(dom, pieces); ok {
 			return v, true
 		}
@@ -47,7 +47,7 @@ func (d *Decoder) unusualText(dom *choice.Domain) (choice.Value, bool) {
 	if dom.Kind == choice.Bytes && dom.Min < dom.Max || len(pieces) > 0 {
 		rate = max(rate, 14)
 	}
-	if len(d.in.literals) == 0 || dom.Options != nil || !d.chance(rate) {
+	if dom.Options != nil || !d.chance(rate) {
 		return choice.Value{}, false
 	}
 	d.scratch = d.appendLiteral(d.scratch[:0], d.literal(), dom.Kind, pieces)
@@ -97,9 +97,9 @@ func overlay(text []byte, piece string, atStart bool) []byte {
 	return text
 }
 
-// appendFiller appends what goes beside a piece: a literal if there is one.
+// appendFiller appends what goes beside a piece, which is mostly a literal.
 func (d *Decoder) appendFiller(text []byte, dom *choice.Domain, pieces []choice.Value) []byte {
-	if len(d.in.literals) > 0 && d.chance(14) {
+	if d.chance(14) {
 		return d.appendLiteral(text, d.literal(), dom.Kind, pieces)
 	}
 	return append(text, dom.Sample(&d.place).Text...)
@@ -137,21 +137,27 @@ func (d *Decoder) literal() []byte {
 const (
 	// escape and a byte stand for that byte with its top bit flipped.
 	escape = 0xf5
-	// Outside a UTF-8 sequence these bytes stand for pieces, if the leaf has any.
-	firstCode, lastCode = 0x90, 0xcf
+	// Outside a UTF-8 sequence, the bytes from lastCode down stand for the leaf's
+	// pieces. Text has no other use for them; bytes give up two for each piece.
+	lastCode = 0xbf
+	maxCodes = 64
 )
 
 // appendLiteral appends what the bytes of a literal stand for. Text stays valid
 // UTF-8, as a stray byte becomes the character of its number.
 func (d *Decoder) appendLiteral(text, literal []byte, kind choice.Kind, pieces []choice.Value) []byte {
+	codes := min(2*len(pieces), maxCodes)
+	if kind == choice.Text && codes > 0 {
+		codes = maxCodes
+	}
 	for limit := len(text) + d.text; len(literal) > 0 && len(text) < limit; {
 		b := literal[0]
 		_, size := utf8.DecodeRune(literal)
 		switch {
 		case size > 1 || b < utf8.RuneSelf:
 			text = append(text, literal[:size]...)
-		case b >= firstCode && b <= lastCode && len(pieces) > 0:
-			text = append(text, pieces[(uint64(b)+d.in.seed>>8)%uint64(len(pieces))].Text...)
+		case b <= lastCode && int(lastCode-b) < codes:
+			text = append(text, pieces[(uint64(lastCode-b)+d.in.seed>>8)%uint64(len(pieces))].Text...)
 		case kind == choice.Text:
 			text = utf8.AppendRune(text, rune(b))
 		case b == escape && len(literal) > 1:
