@@ -73,7 +73,8 @@ func (c Choice) silent() bool {
 }
 
 func (p *printer) pin(path []byte, choices []Choice, isMap bool) string {
-	buf := append(p.buf[:0], path...)
+	buf := p.buf[:0]
+	buf = append(buf, path...)
 	if len(path) == 0 {
 		buf = append(buf, '.')
 	}
@@ -96,8 +97,8 @@ func (p *printer) pin(path []byte, choices []Choice, isMap bool) string {
 			buf = append(buf, ':')
 		}
 	}
-	p.buf = append(buf, strings.Repeat("&", pointers)...)
-	return string(p.buf)
+	p.buf = buf
+	return string(buf) + strings.Repeat("&", pointers)
 }
 
 // widest returns the domain that bounds a recipe, and that gives its silence a meaning.

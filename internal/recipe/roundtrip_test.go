@@ -155,6 +155,6 @@ func TestOnlyWhatIsNeededIsSpelled(t *testing.T) {
 		"{*,X=&nil}":                    capture(t, box[*[]int](), Box[*[]int]{new([]int)}),
 		"{*,X=&}":                       capture(t, box[*[64]byte](), Box[*[64]byte]{new([64]byte)}),
 	} {
-		require.Equal(t, want, text[strings.Index(text, "{"):])
+		require.Equal(t, "v1:0"+want, text)
 	}
 }
