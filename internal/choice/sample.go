@@ -61,8 +61,14 @@ func (d *Domain) sampleOption(r *mix.Split, at *Place) int {
 	return at.Mood.pick(r, len(d.Options))
 }
 
+// A tamer is a Language that knows which of its strings suit a fixture.
+type tamer interface{ SampleTame(r *mix.Split) string }
+
 func (d *Domain) sampleLanguage(at *Place) string {
 	r, room := mix.Split(at.Seed), at.Room
+	if tamer, ok := d.Language.(tamer); ok && d.Tame {
+		return tamer.SampleTame(&r)
+	}
 	if d.Tame {
 		room = TameText
 	} else if echoed, _ := at.Mood.echo(&r); echoed {

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/compono-go/compono/internal/choice"
+	"github.com/compono-go/compono/internal/recipe"
 	"github.com/compono-go/compono/seed"
 )
 
@@ -12,7 +13,7 @@ const (
 	// it is built again with half the room.
 	nodeCap = 20_000
 	// maxNodes and maxNesting bound any value, whatever rules and recipes ask for.
-	maxNodes   = 1 << 23
+	maxNodes   = recipe.MaxNodes
 	maxNesting = 2000
 )
 
