@@ -2,6 +2,7 @@ package compose_test
 
 import (
 	"regexp"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -143,6 +144,27 @@ func TestRecursiveTypesEndAndVary(t *testing.T) {
 	type dict map[string]dict
 	require.Greater(t, len(seen(t, compose.Of[list](), func(v list) int { return len(v) })), 3)
 	require.Greater(t, len(seen(t, compose.Of[dict](), func(v dict) int { return len(v) })), 3)
+}
+
+func TestABroadFieldHasShortCollections(t *testing.T) {
+	type row struct{ A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, T, U, V, W, X, Y, Z bool }
+	type (
+		second row
+		third  row
+	)
+	type broad struct {
+		First  row
+		Second second
+		Third  third
+		List   []int
+	}
+	type holder struct {
+		Broad broad
+		List  []int
+	}
+	values := compose.Of[holder]()
+	require.LessOrEqual(t, slices.Max(seen(t, values, func(h holder) int { return len(h.Broad.List) })), 5)
+	require.Greater(t, slices.Max(seen(t, values, func(h holder) int { return len(h.List) })), 30)
 }
 
 func TestMapKeys(t *testing.T) {

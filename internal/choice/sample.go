@@ -122,7 +122,7 @@ func (d *Domain) SampleLength(at *Place) int {
 	case d.Tame:
 		return min(max(TameLength, lo), hi)
 	}
-	reach := max(at.Room, 2)
+	reach := max(at.Room, 1)
 	if d.Cyclic {
 		reach = min(reach, 2+at.Room/8)
 	} else if hi != MaxLength && at.Room > 0 && hi-lo <= 256*reach && r.Below(16) == 0 {

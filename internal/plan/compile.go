@@ -21,6 +21,7 @@ type compiler struct {
 	allParts []*part
 	shared   map[string]reflect.Type
 	advised  map[identity]*rule
+	broad    map[reflect.Type]bool
 }
 
 // Compile makes the plan of a spec.
@@ -33,7 +34,8 @@ func Compile(spec Spec) *Plan {
 		return &Plan{root: root}
 	}
 	c := &compiler{
-		reported: map[Spec]bool{}, symbols: map[any]rune{}, shared: map[string]reflect.Type{}, advised: map[identity]*rule{},
+		reported: map[Spec]bool{}, symbols: map[any]rune{}, shared: map[string]reflect.Type{},
+		advised: map[identity]*rule{}, broad: map[reflect.Type]bool{},
 		usage: usage{used: map[*rule]bool{}, blocked: map[*rule]blockage{}},
 		graph: graph{vertices: map[identity]*vertex{}, links: map[siteKey]*link{}},
 	}

@@ -53,7 +53,7 @@ func (c *compiler) structure(at site) node {
 		case f.Name == "_":
 			continue
 		case f.IsExported() || open && declares(t, f) || len(next.cursors) > 0 || f.Anonymous && promotes(f.Type):
-			made = c.resolve(next)
+			made = c.confined(c.resolve(next), f.Type)
 		default:
 			closed := closedField(next)
 			if made = closed; f.Type.Size() > 0 && !closed.internal {
