@@ -40,21 +40,6 @@ func (d *Decoder) earlier(kind choice.Kind) (choice.Value, bool) {
 	return d.find(kind, func(choice.Step) bool { return true })
 }
 
-// repeat may give the value that the last leaf of the same name had.
-func (d *Decoder) repeat(dom *choice.Domain) (choice.Value, bool) {
-	const window = 32
-	own := d.names.innermost().Name
-	if dom.Kind >= choice.Pointer || d.place.Barren || !repeats(own, d.in.seed) || d.chance(d.temper.novelty+1) {
-		return choice.Value{}, false
-	}
-	for _, l := range slices.Backward(d.history[max(0, len(d.history)-window):]) {
-		if l.step.Name == own && len(l.value.Text) <= d.text && dom.Allows(l.value) {
-			return l.value, true
-		}
-	}
-	return choice.Value{}, false
-}
-
 // peer picks an earlier leaf that the source compares this one with.
 func (d *Decoder) peer(kind choice.Kind) (choice.Value, bool) {
 	peer, ok := d.pick(d.names.words(dictionary.Peer))

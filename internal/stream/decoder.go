@@ -7,8 +7,16 @@ import (
 	"github.com/compono-go/compono/seed"
 )
 
-// Root is the seed to build with. The seeds that fork from it name the positions.
-const Root seed.Seed = 0
+// Root is the seed to build with. The seeds that fork from it name the positions,
+// and it allows the most room that an input may want.
+var Root = func() (s seed.Seed) {
+	for choice.MoodOf(s).Room() != rootRoom {
+		s++
+	}
+	return s
+}()
+
+const rootRoom = 64
 
 // What a value may have beyond one element and one byte for each byte of input.
 // Past that, collections are as short and recursion as shallow as they can be.
@@ -77,7 +85,7 @@ func (d *Decoder) Choose(dom *choice.Domain, at *choice.Place) (choice.Value, er
 	key := d.position.key(at)
 	v, ok := d.pinned(key, dom)
 	if !ok {
-		d.roll(key, at)
+		d.roll(key, dom, at)
 		v = d.invent(dom)
 	}
 	switch v.Kind {
@@ -113,34 +121,32 @@ func (p *position) key(at *choice.Place) uint64 {
 }
 
 // roll sets the dice, the temper and the place of a choice.
-func (d *Decoder) roll(key uint64, at *choice.Place) {
+func (d *Decoder) roll(key uint64, dom *choice.Domain, at *choice.Place) {
 	record, tagged := d.in.tagged(key)
 	if next := d.lastPin + 1; !tagged && next < len(d.in.pins) {
 		// If this choice has lost its pin to a mutation, the next pin is the wreck of
 		// it. Thus each such mutation gives another value.
 		record = littleEndian(d.in.pins[next][:keySize])
 	}
-	d.dice = mix.Split(hash(key^d.in.seed, record))
-	d.place, d.temper = *at, temperOf(d.in.seed)
-	d.place.Seed, d.place.Mood = seed.Seed(d.dice.Next()), choice.Mood(d.in.seed)
-	if tagged {
+	d.dice, d.place, d.temper = mix.Split(hash(key^d.in.seed, record)), *at, temperOf(d.in.seed)
+	d.place.Mood = choice.Mood(d.in.seed)
+	motif, repeats := motifOf(d.names.innermost().Name, d.in.seed)
+	switch {
+	case repeats && dom.Kind < choice.Pointer && at.Attempt == 0 && (!tagged || d.chance(6)):
+		d.dice = motif
+	case tagged:
 		// No temperament may put a value out of a mutation's reach.
 		d.temper = evenTemper
 		if d.chance(8) {
 			d.place.Mood = choice.Mood(d.dice.Next())
 		}
 	}
-	d.place.Room = min(d.place.Room, MaxRoom)
+	d.place.Seed = seed.Seed(d.dice.Next())
 }
-
-var MaxRoom = 32
 
 // invent makes a choice that no pin makes.
 func (d *Decoder) invent(dom *choice.Domain) choice.Value {
 	at := &d.place
-	if v, ok := d.repeat(dom); ok {
-		return v
-	}
 	switch dom.Kind {
 	case choice.Pointer, choice.Variant, choice.Length:
 		at.Barren = at.Barren || d.elements <= 0
@@ -161,15 +167,24 @@ func (d *Decoder) invent(dom *choice.Domain) choice.Value {
 // structure may choose a shape that the ordinary distribution seldom does.
 func (d *Decoder) structure(dom *choice.Domain) (choice.Value, bool) {
 	const longestWord = 1024
-	switch {
-	case d.place.Barren:
-	case dom.Kind == choice.Length && !dom.Cyclic && d.chance(d.temper.words/2):
-		if word, ok := d.word(dictionary.Length); ok && word.Bits < longestWord {
-			return dom.Nearest(choice.LengthValue(max(0, int(word.Bits)+d.dice.Below(4)-1)))
+	at := &d.place
+	if at.Barren {
+		return choice.Value{}, false
+	}
+	if dom.Kind == choice.Length && !dom.Cyclic {
+		if d.chance(d.temper.words / 2) {
+			if word, ok := d.pick(d.names.words(dictionary.Length)); ok && word.Bits < longestWord {
+				return dom.Nearest(choice.LengthValue(max(0, int(word.Bits)+d.dice.Below(4)-1)))
+			}
 		}
-	case dom.Cyclic && d.chance(d.temper.growth):
+		if d.chance(d.temper.growth) {
+			return dom.Nearest(choice.LengthValue(d.dice.Below(at.Room*X/4 + 1)))
+		}
+	}
+	at.Room = at.Room * min(at.Mood.Room(), rootRoom) / rootRoom
+	if dom.Cyclic && d.chance(d.temper.depth) {
 		// The room alone would put a floor under every tree.
-		d.place.Room, d.place.Depth = max(d.place.Room, 8), 0
+		at.Room, at.Depth = max(at.Room, 8), 0
 	}
 	return choice.Value{}, false
 }

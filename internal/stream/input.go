@@ -5,7 +5,7 @@
 // changes a few choices and leaves the others alone, even when it inserts bytes
 // or makes a list longer. Marks cut an input into three kinds of part:
 //
-//	literal  text: the bytes before the first mark, or those after a later partMark
+//	literal  text: the bytes before the head, or those after a later partMark
 //	head     the bytes after the first partMark
 //	pin      the bytes after a pinMark: the key of one choice, then its exact value
 //
@@ -16,11 +16,12 @@
 // type of ten leaves or of a thousand.
 //
 // A choice's seed may tell it to take a literal as it stands, which puts a string
-// in the hands of the mutator. An input with no marks is one literal that every
+// in the hands of the mutator. An input with no head is one literal that every
 // string takes, just as a raw target would. Pins come from [Encode].
 package stream
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math"
 
@@ -33,6 +34,9 @@ const (
 	partMark = 0xc1
 
 	seedSize = 3
+	// minHead keeps inputs with a stub of a head out of the corpus. They earn their
+	// first steps by luck with the seed, and then have no room for tags.
+	minHead = 16
 	// A key has seven bits in each byte, which keeps the marks out of it.
 	keySize = 5
 	keyMask = 0x7f7f7f7f7f
@@ -54,17 +58,19 @@ type input struct {
 }
 
 func (in *input) parse(data []byte) {
-	literal, rest := cutAtMark(data)
-	in.literals, in.pins = append(in.literals[:0], literal), in.pins[:0]
-	in.seed, in.head, in.first = 0, nil, noTags
+	in.literals, in.pins = in.literals[:0], in.pins[:0]
 	clear(in.pinIndex)
-	for hasHead := false; len(rest) > 0; {
+	literal, rest, _ := bytes.Cut(data, []byte{partMark})
+	head, rest := cutAtMark(rest)
+	if len(head) < minHead {
+		literal, head, rest = data, nil, nil
+	}
+	in.literals = append(in.literals, literal)
+	in.indexHead(head)
+	for len(rest) > 0 {
 		mark := rest[0]
 		var part []byte
 		switch part, rest = cutAtMark(rest[1:]); {
-		case mark == partMark && !hasHead:
-			in.indexHead(part)
-			hasHead = true
 		case mark == partMark:
 			in.literals = append(in.literals, part)
 		case len(part) >= keySize:
@@ -93,13 +99,14 @@ var noTags = func() (first [256]int32) {
 }()
 
 func (in *input) indexHead(head []byte) {
-	in.seed, in.head = seedOf(head), head[min(len(head), seedSize):]
+	in.seed, in.head, in.first = 0, nil, noTags
+	if head != nil {
+		in.seed, in.head = hash(littleEndian(head[:seedSize]), 0), head[seedSize:]
+	}
 	for i := len(in.head) - 1; i >= 0; i-- {
 		in.first[in.head[i]] = int32(i)
 	}
 }
-
-func seedOf(head []byte) uint64 { return hash(littleEndian(head[:min(len(head), seedSize)]), 0) }
 
 // tagged returns the first tag that a choice answers to, with the bytes after it.
 // The seed picks the tags too, so two choices that share one do not in every input.

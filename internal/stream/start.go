@@ -30,7 +30,11 @@ func AppendRandom(data []byte, s seed.Seed) []byte {
 }
 
 func appendHead(data []byte, r *mix.Split, tags int) []byte {
-	return appendNoise(append(data, partMark), r, seedSize+tags)
+	data = appendNoise(append(data, partMark), r, seedSize+tags)
+	for range minHead - seedSize - tags {
+		data = append(data, data[len(data)-1]) // a tag counts only once
+	}
+	return data
 }
 
 // appendNoise appends n random bytes that are not marks.
@@ -43,4 +47,4 @@ func appendNoise(data []byte, r *mix.Split, n int) []byte {
 	return data
 }
 
-var X = 0
+var X, MaxRoom = 3, 0
