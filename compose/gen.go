@@ -3,6 +3,7 @@ package compose
 import (
 	"fmt"
 	"reflect"
+	"sync"
 
 	"github.com/compono-go/compono/internal/builtin"
 	"github.com/compono-go/compono/internal/choice"
@@ -21,8 +22,20 @@ func fromSpec[T any](spec plan.Spec) *Gen[T] { return (*Gen[T])(plan.From[T](spe
 
 // Of returns the generator that fills a T by its type and by the rules.
 func Of[T any](rules ...Rule) *Gen[T] {
-	return fromSpec[T](plan.Of(reflect.TypeFor[T](), append(innerRules(rules), builtin.Rule)...))
+	t := reflect.TypeFor[T]()
+	if len(rules) > 0 {
+		return fromSpec[T](plan.Of(t, append(innerRules(rules), builtin.Rule)...))
+	}
+	g, known := plain.Load(t)
+	if !known {
+		g, _ = plain.LoadOrStore(t, fromSpec[T](plan.Of(t, builtin.Rule)))
+	}
+	return g.(*Gen[T])
 }
+
+// plain holds each type's generator without rules, so that writing Of[T]() inside
+// a Func does not compile it for every draw.
+var plain sync.Map
 
 // With returns a copy of g in which these rules win over g's own of equal reach.
 func (g *Gen[T]) With(rules ...Rule) *Gen[T] { return (*Gen[T])(g.inner().With(innerRules(rules)...)) }

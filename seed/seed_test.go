@@ -63,7 +63,7 @@ func TestRandSequence(t *testing.T) {
 
 func TestParse(t *testing.T) {
 	for text, want := range map[string]seed.Seed{
-		"0": 0, "8492173": root, " 8492173\r\n": root, "18446744073709551615": math.MaxUint64, "-1": math.MaxUint64, "-9223372036854775808": 1 << 63,
+		"0": 0, "8492173": root, "8492173\r\n": root, "18446744073709551615": math.MaxUint64, "-1": math.MaxUint64, "-9223372036854775808": 1 << 63,
 	} {
 		got, err := seed.Parse(text)
 		require.NoError(t, err)

@@ -95,7 +95,7 @@ func (b *builder) start(o *order, halvings int) {
 	b.at = choice.Place{Mood: mood, Room: mood.Room() >> halvings}
 	b.root, b.chooser, b.lenient, b.wide = o.seed, o.chooser, o.lenient, false
 	b.steps, b.shared, b.source, b.trace = b.steps[:0], b.shared[:0], nil, nil
-	b.allowance.reset(halvings, o.chooser == nil && b.at.Room > 0)
+	b.reset(halvings, o.chooser == nil && b.at.Room > 0)
 	if o.record {
 		b.trace = newTrace(o.inspect)
 		if o.chooser == nil {

@@ -77,7 +77,7 @@ var errOutsideLimits = errors.New("Len or NotNil does not allow it")
 // enforce filters the values of a generator that cannot aim at the site's limits.
 func enforce(at site, n node) node {
 	l := layoutOf(at.typ)
-	if !at.limits.sized && !(at.limits.notNil && canBeNil(at.typ)) {
+	if !at.limits.sized && (!at.limits.notNil || !canBeNil(at.typ)) {
 		return n
 	}
 	return &filterNode{n, l, func(s slot) bool { return at.limits.admit(l.value(s)) }, errOutsideLimits}

@@ -60,7 +60,7 @@ func (p *pathParser) member() string {
 	p.rest = p.rest[end:]
 	isEntry := name == "Key" || name == "Value"
 	switch {
-	case p.typ == nil && !(isEntry && strings.HasPrefix(p.rest, "[")):
+	case p.typ == nil && (!isEntry || !strings.HasPrefix(p.rest, "[")):
 		p.steps = append(p.steps, pathStep{Kind: choice.Field, Name: name})
 		return ""
 	case isEntry && (p.typ == nil || p.typ.Kind() == reflect.Map):
@@ -113,8 +113,9 @@ func suggest(name string, known []string) string {
 }
 
 func (p *pathParser) entry(name string) string {
-	step, ok := pathStep{Kind: choice.MapValue, Index: anyIndex}, true
+	step := pathStep{Kind: choice.MapValue, Index: anyIndex}
 	if strings.HasPrefix(p.rest, "[") {
+		var ok bool
 		if step.Index, ok = p.index(); !ok {
 			return p.malformed()
 		}
