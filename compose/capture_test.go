@@ -84,7 +84,6 @@ func TestWhatCannotBeCaptured(t *testing.T) {
 		"not among its variants":           captureError[Expr](exprs, Add{}),
 		"Expr: it is nil":                  captureError(exprs, nil),
 		"its Filter does not keep it":      captureError(compose.Of[int]().Filter(func(n int) bool { return n > 0 }), 0),
-		"the generator gives any UTF-8":    captureError(compose.Of[string](), "\xff"),
 		"none of the values that Const or": captureError(compose.OneOf(Item{Qty: 1}), Item{}),
 	} {
 		require.ErrorContains(t, err, want)

@@ -96,6 +96,25 @@ func (d *Domain) Allows(v Value) bool {
 	}
 }
 
+// Admits reports whether a recipe may pin v here. Beside what the domain allows,
+// that is what Wider allows, and a string that is not UTF-8 but is otherwise
+// allowed: real values hold such things, though nothing ever chooses them.
+func (d *Domain) Admits(v Value) bool {
+	if d.Allows(v) || d.Wider != nil && d.Wider.Admits(v) {
+		return true
+	}
+	size := uint64(len(v.Text))
+	return d.Kind == Text && v.Kind == Text && d.Options == nil && d.Language == nil && d.Min <= size && size <= d.Max
+}
+
+// Widest returns the domain that bounds a recipe, and that gives its silence a meaning.
+func (d *Domain) Widest() *Domain {
+	if d.Wider != nil {
+		return d.Wider
+	}
+	return d
+}
+
 // FloatBounds returns the bounds of a Float.
 func (d *Domain) FloatBounds() (lo, hi float64) {
 	return math.Float64frombits(d.Min), math.Float64frombits(d.Max)

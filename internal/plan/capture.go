@@ -58,12 +58,8 @@ func (c *capturer) into(n *recipe.Node, p *part, src slot) error {
 
 // choose records a choice, if a recipe may hold it.
 func (c *capturer) choose(d *choice.Domain, v choice.Value) error {
-	allowed := d
-	if d.Wider != nil {
-		allowed = d.Wider
-	}
-	if !d.Allows(v) && !allowed.Allows(v) {
-		return c.errorf("it is %s, but the generator gives %s; change the value or the rule", describeValue(v), describeDomain(allowed))
+	if !d.Admits(v) {
+		return c.errorf("it is %s, but the generator gives %s; change the value or the rule", describeValue(v), describeDomain(d.Widest()))
 	}
 	c.node.Choices = append(c.node.Choices, recipe.Choice{Value: v, Domain: d})
 	return nil

@@ -106,7 +106,7 @@ func (c *compiler) optionally(mark func(), compile func()) {
 // markCyclic returns the mark of a pointer, a length or a variant. A fixture gets
 // its nil or its empty collection back, to end the cycle with.
 func markCyclic(d *choice.Domain) func() {
-	allowed := demanded(d)
+	allowed := d.Widest()
 	return func() {
 		d.Cyclic, allowed.Cyclic = true, true
 		d.Nilable, d.Min = allowed.Nilable, allowed.Min

@@ -138,11 +138,3 @@ func defaultDomain(at site, d *choice.Domain) *choice.Domain {
 	}
 	return &tame
 }
-
-// demanded returns the domain that rules demand, as against what Filled prefers.
-func demanded(d *choice.Domain) *choice.Domain {
-	if d.Wider != nil {
-		return d.Wider
-	}
-	return d
-}

@@ -67,7 +67,7 @@ func (n *mapNode) fill(b *builder, dst slot, s seed.Seed) {
 	}
 	n.entries.Put(e)
 	b.setRoom(room)
-	if least := int(demanded(n.domain).Min); count < least {
+	if least := int(n.domain.Widest().Min); count < least {
 		b.failf([]error{ErrRejected}, "the map needs %d entries, but its keys ran out after %d; lower its Len or CollectionSize, or allow more keys", least, count)
 	}
 	b.trace.settle(count)
@@ -76,7 +76,7 @@ func (n *mapNode) fill(b *builder, dst slot, s seed.Seed) {
 // findKey builds a key that the map lacks. A lenient build may find none and go on.
 func (n *mapNode) findKey(b *builder, m, key slot, index int, s seed.Seed) (found, exhausted bool) {
 	p, attempts := n.keys.at(index), keyAttempts
-	if least := int(demanded(n.domain).Min); index < least {
+	if least := int(n.domain.Widest().Min); index < least {
 		attempts = maxAttempts + keyAttempts*least
 	}
 	b.enter(n.keys.step(index), p.shape)
