@@ -41,7 +41,7 @@ type Property interface {
 	Investigate(q Inquiry) Finding
 }
 
-// ErrProved, from [Property.Try], ends the fresh cases with a pass.
+// ErrProved is what [Property.Try] returns to end the fresh cases with a pass.
 var ErrProved = errors.New("the property is proved")
 
 // Case identifies one value.

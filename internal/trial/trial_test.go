@@ -45,7 +45,7 @@ func TestEveryFailureHasTheUsersPlace(t *testing.T) {
 		"assert":        func(t testing.TB) { assert.Empty(t, at(here())) },
 		"require":       func(t testing.TB) { require.Empty(t, at(here())) },
 		"panic":         func(testing.TB) { panic(at(here())) },
-		"nil panic":     func(testing.TB) { at(here()); panic(nil) }, //nolint:govet // it is what is tested
+		"nil panic":     func(testing.TB) { at(here()); panic(nil) },
 		"nil pointer":   func(t testing.TB) { at(here()); t.Log(nothing.text) },
 		"library panic": func(t testing.TB) { t.Log(strings.Repeat(at(here()), -len(t.Name()))) },
 		"Goexit":        func(testing.TB) { at(here()); runtime.Goexit() },

@@ -40,7 +40,7 @@ var sharedBoard = sync.OnceValues(func() (*board, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer input.Close()
+	defer func() { _ = input.Close() }()
 	process, err := os.StartProcess(self, []string{self}, &os.ProcAttr{
 		// Windows cannot remove a folder that a process is in, and a test may be in its TempDir.
 		Dir:   string(os.PathSeparator),

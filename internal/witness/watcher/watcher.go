@@ -20,7 +20,7 @@ func init() {
 	}
 	buffer := make([]byte, 1<<16)
 	for {
-		if _, err := syscall.Read(syscall.Stdin, buffer); err != syscall.EINTR { //nolint:errorlint // package errors cannot be imported
+		if _, err := syscall.Read(syscall.Stdin, buffer); err != syscall.EINTR {
 			break
 		}
 	}
@@ -39,7 +39,7 @@ func init() {
 		}
 		for len(text) > 0 {
 			written, err := syscall.Write(syscall.Stderr, text)
-			if err != nil && err != syscall.EINTR { //nolint:errorlint // as above
+			if err != nil && err != syscall.EINTR {
 				syscall.Exit(1)
 			}
 			text = text[max(written, 0):]
