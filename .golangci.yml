@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [findbug, libfuzzer]
+  build-tags: [findbug]
 
 linters:
   default: standard # errcheck, govet, ineffassign, staticcheck, unused

@@ -1,5 +1,3 @@
-//go:build libfuzzer
-
 // Driver gives libFuzzer the C function that it calls. OSS-Fuzz and ClusterFuzzLite
 // generate such a file themselves.
 package main

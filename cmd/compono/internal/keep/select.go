@@ -38,7 +38,7 @@ func (j *job) addFromCache(ctx context.Context, savedEntries, cachedEntries []co
 		// Hundreds may fail for one cause. The others stay in the cache for the next run.
 		j.Failure, j.Report = j.add(failing[0]), failing[0].failure.Output
 	}
-	if j.After == 0 && !slices.ContainsFunc(all, func(in *input) bool { return in.failure != nil }) {
+	if j.After == 0 && j.Failing == 0 && slices.ContainsFunc(all, func(in *input) bool { return in.failure == nil }) {
 		return fmt.Errorf("%s: its inputs cover no statement outside test files; name the code under test with -coverpkg", j.target)
 	}
 	return nil
