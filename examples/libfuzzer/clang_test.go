@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	_ "github.com/compono-go/compono/examples/libfuzzer/property" // so that a change to it ends a cached pass
 )
 
 // The whole way that docs/continuous-fuzzing.md describes, in a copy of this module.

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"testing"
 	"unicode/utf8"
+
+	_ "github.com/compono-go/compono/fuzz" // so that a change to it ends a cached pass
 )
 
 var stringLiteral = regexp.MustCompile(`"(?:[^"\\]|\\.)*"` + "|`[^`]*`")

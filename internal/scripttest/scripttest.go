@@ -17,7 +17,9 @@ package scripttest
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -84,8 +86,22 @@ var inspectHost = sync.OnceValues(func() (*host, error) {
 			h.goEnv[name] = value
 		}
 	}
-	return h, nil
+	return h, watchSources(h.root)
 })
+
+// watchSources makes go test's cache depend on the code that scripts compile, which the
+// test binary may not import. The cache notes the files of each folder that a test opens.
+func watchSources(root string) error {
+	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && path != root && entry.IsDir() && strings.HasPrefix(entry.Name(), ".") {
+			return filepath.SkipDir
+		}
+		if errors.Is(err, fs.ErrNotExist) { // another package's test has removed it
+			return nil
+		}
+		return err
+	})
+}
 
 func (h *host) prepare(env *testscript.Env) error {
 	for name, value := range h.goEnv {

@@ -28,11 +28,7 @@ func declareImport(flags *flag.FlagSet) action {
 		if len(args) < 2 {
 			return usageError("want a target and something to import")
 		}
-		t, err := selected.one(ctx, args[0])
-		if err != nil {
-			return err
-		}
-		builder, err := selected.builder()
+		t, builder, err := selected.oneToBuild(ctx, args[0])
 		if err != nil {
 			return err
 		}
@@ -66,11 +62,7 @@ func declareExport(flags *flag.FlagSet) action {
 		if len(args) != 2 {
 			return usageError("want a target and one place to write to")
 		}
-		t, err := selected.one(ctx, args[0])
-		if err != nil {
-			return err
-		}
-		builder, err := selected.builder()
+		t, builder, err := selected.oneToBuild(ctx, args[0])
 		if err != nil {
 			return err
 		}

@@ -92,3 +92,13 @@ func (s *selection) one(ctx context.Context, name string) (target.Target, error)
 	}
 	return found, usageError(fmt.Sprintf("no fuzz target %q in %s%s", name, s.pkg, didYouMean(name, names)))
 }
+
+// oneToBuild returns the target that has the given name, and a builder to be closed.
+func (s *selection) oneToBuild(ctx context.Context, name string) (target.Target, *testbin.Builder, error) {
+	t, err := s.one(ctx, name)
+	if err != nil {
+		return t, nil, err
+	}
+	builder, err := s.builder()
+	return t, builder, err
+}
