@@ -82,7 +82,7 @@ func TestWords(t *testing.T) {
 		{"a span", `_ = x.F.Sub(x.G) > 90*time.Minute || x.F.Sub(x.G).Hours() < 1.25`, "", Span, "5400 4500"},
 		{"a date", `x.F.After(time.Date(2024, time.May, 1, 2, 0, 0, 0, time.UTC).Add(time.Hour))`, "", Instant, "2024-05-01T03:00:00Z"},
 		{"a parsed date", `d, _ := time.Parse(time.DateOnly, "2030-01-02"); d.Before(x.F)`, "", Instant, "2030-01-02T00:00:00Z"},
-		{"a year", `_ = x.F.UTC().Year() == 2038`, "", Instant, "2038-01-01T00:00:00Z"},
+		{"a year", `_ = x.F.UTC().Year() == 2038`, "", Instant, "2038-01-01T00:00:00Z 2038-12-31T23:59:59Z"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			source := header + "func f(x T) {\n" + c.body + "\n}\n" + c.rest

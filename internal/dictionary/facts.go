@@ -171,7 +171,7 @@ func suggestNumber(through view, c atom, file func(Role, choice.Value)) {
 		file(Piece, choice.TextValue(strconv.FormatInt(c.n, 10)))
 	case through == year:
 		file(Instant, instantValue(time.Date(int(c.n), 1, 1, 0, 0, 0, 0, time.UTC).Unix()))
-		file(Span, choice.IntValue(365*24*60*60))
+		file(Instant, instantValue(time.Date(int(c.n)+1, 1, 1, 0, 0, -1, 0, time.UTC).Unix()))
 	case through == unix:
 		file(Instant, instantValue(c.n))
 	case c.kind == durationConstant:

@@ -86,7 +86,9 @@ func (d *Decoder) Choose(dom *choice.Domain, at *choice.Place) (choice.Value, er
 	v, ok := d.pinned(key, dom)
 	if !ok {
 		d.roll(key, dom, at)
-		v = d.invent(dom)
+		if v = d.invent(dom); v.Kind == choice.Instant && !at.Barren {
+			v = d.retime(v, key, dom)
+		}
 	}
 	switch v.Kind {
 	case choice.Length:
@@ -130,9 +132,8 @@ func (d *Decoder) roll(key uint64, dom *choice.Domain, at *choice.Place) {
 	}
 	d.dice, d.place, d.temper = mix.Split(hash(key^d.in.seed, record)), *at, temperOf(d.in.seed)
 	d.place.Mood = choice.Mood(d.in.seed)
-	motif, repeats := motifOf(d.names.innermost().Name, d.in.seed)
-	switch {
-	case repeats && dom.Kind < choice.Pointer && at.Attempt == 0 && (!tagged || d.chance(6)):
+	switch motif, repeats := motifOf(d.names.innermost().Name, d.in.seed); {
+	case repeats && d.names.collections > 0 && dom.Kind < choice.Pointer && at.Attempt == 0 && (!tagged || d.chance(12)):
 		d.dice = motif
 	case tagged:
 		// No temperament may put a value out of a mutation's reach.
@@ -147,6 +148,11 @@ func (d *Decoder) roll(key uint64, dom *choice.Domain, at *choice.Place) {
 // invent makes a choice that no pin makes.
 func (d *Decoder) invent(dom *choice.Domain) choice.Value {
 	at := &d.place
+	if at.Attempt > 0 && d.chance(uint8(min(3+at.Attempt, 16))) {
+		// Whatever was rejected may be the literal, which every attempt would take again.
+		at.Barren = at.Barren || d.elements <= 0 || d.text <= 0
+		return dom.Sample(at)
+	}
 	switch dom.Kind {
 	case choice.Pointer, choice.Variant, choice.Length:
 		at.Barren = at.Barren || d.elements <= 0
@@ -171,6 +177,13 @@ func (d *Decoder) structure(dom *choice.Domain) (choice.Value, bool) {
 	if at.Barren {
 		return choice.Value{}, false
 	}
+	if d.temper == bareTemper && !dom.Cyclic && dom.Kind != choice.Variant {
+		// A pointer or a slice may hold the field that a parser reads.
+		if dom.Kind == choice.Pointer {
+			return choice.Value{Kind: choice.Pointer}, true
+		}
+		return dom.Nearest(choice.LengthValue(1))
+	}
 	if dom.Kind == choice.Length && !dom.Cyclic {
 		if d.chance(d.temper.words / 2) {
 			if word, ok := d.pick(d.names.words(dictionary.Length)); ok && word.Bits < longestWord {
@@ -178,7 +191,7 @@ func (d *Decoder) structure(dom *choice.Domain) (choice.Value, bool) {
 			}
 		}
 		if d.chance(d.temper.growth) {
-			return dom.Nearest(choice.LengthValue(d.dice.Below(at.Room*X/4 + 1)))
+			return dom.Nearest(choice.LengthValue(d.dice.Below(at.Room*3/4 + 1)))
 		}
 	}
 	at.Room = at.Room * min(at.Mood.Room(), rootRoom) / rootRoom

@@ -29,7 +29,7 @@ func Encode[T any](g Builder[T], r *recipe.Recipe) ([]byte, error) {
 	}
 	dice := mix.Split(r.Seed)
 	// The head lets mutations reach the choices that the value does not have yet.
-	data := append(appendHead(nil, &dice, min(minHead+len(e.pins)/16, 48)), e.pins...)
+	data := append(appendHead(nil, &dice, startTags), e.pins...)
 	if e.collided || len(data) > MaxInput || e.elements > spareElements+len(data) {
 		return nil, ErrTooLarge
 	}

@@ -16,8 +16,8 @@
 // type of ten leaves or of a thousand.
 //
 // A choice's seed may tell it to take a literal as it stands, which puts a string
-// in the hands of the mutator. An input with no head is one literal that every
-// string takes, just as a raw target would. Pins come from [Encode].
+// in the hands of the mutator. An input with no head is one literal, which the
+// strings take just as a raw target would. Pins come from [Encode].
 package stream
 
 import (
@@ -36,7 +36,16 @@ const (
 	seedSize = 3
 	// minHead keeps inputs with a stub of a head out of the corpus. They earn their
 	// first steps by luck with the seed, and then have no room for tags.
-	minHead = 16
+	minHead = 32
+	// An input with no head has tags too, or it could not follow up the coverage that
+	// it earns. They start past the bytes in which a parser looks for magic numbers.
+	untagged = 16
+	// With these, one mutation reseeds about one choice in twenty. More would spoil
+	// too many of the choices that an input has right already.
+	tagsPerChoice = 8
+	recordSize    = 3
+	startTags     = 56
+
 	// A key has seven bits in each byte, which keeps the marks out of it.
 	keySize = 5
 	keyMask = 0x7f7f7f7f7f
@@ -50,8 +59,8 @@ const (
 // An input is an index of the parts of a fuzzer's bytes.
 type input struct {
 	seed     uint64
-	head     []byte
-	first    [256]int32 // where in head each tag first occurs
+	tags     []byte
+	first    [256]int32 // where in tags each tag first occurs
 	literals [][]byte
 	pins     [][]byte
 	pinIndex map[uint64]int
@@ -63,10 +72,12 @@ func (in *input) parse(data []byte) {
 	literal, rest, _ := bytes.Cut(data, []byte{partMark})
 	head, rest := cutAtMark(rest)
 	if len(head) < minHead {
-		literal, head, rest = data, nil, nil
+		literal, rest = data, nil
+		in.index(0, data[min(len(data), untagged):])
+	} else {
+		in.index(hash(littleEndian(head[:seedSize]), 0), head[seedSize:])
 	}
 	in.literals = append(in.literals, literal)
-	in.indexHead(head)
 	for len(rest) > 0 {
 		mark := rest[0]
 		var part []byte
@@ -98,13 +109,10 @@ var noTags = func() (first [256]int32) {
 	return first
 }()
 
-func (in *input) indexHead(head []byte) {
-	in.seed, in.head, in.first = 0, nil, noTags
-	if head != nil {
-		in.seed, in.head = hash(littleEndian(head[:seedSize]), 0), head[seedSize:]
-	}
-	for i := len(in.head) - 1; i >= 0; i-- {
-		in.first[in.head[i]] = int32(i)
+func (in *input) index(seed uint64, tags []byte) {
+	in.seed, in.tags, in.first = seed, tags, noTags
+	for i := len(in.tags) - 1; i >= 0; i-- {
+		in.first[in.tags[i]] = int32(i)
 	}
 }
 
@@ -112,16 +120,14 @@ func (in *input) indexHead(head []byte) {
 // The seed picks the tags too, so two choices that share one do not in every input.
 func (in *input) tagged(key uint64) (record uint64, ok bool) {
 	tags, at := hash(key, in.seed), int32(absent)
-	for range Tags {
+	for range tagsPerChoice {
 		at, tags = min(at, in.first[byte(tags)]), tags>>8
 	}
 	if at == absent {
 		return 0, false
 	}
-	return littleEndian(in.head[at:min(int(at)+Record, len(in.head))]), true
+	return littleEndian(in.tags[at:min(int(at)+recordSize, len(in.tags))]), true
 }
-
-var Tags, Record = 4, 3
 
 // littleEndian reads up to eight bytes as a number.
 func littleEndian(b []byte) uint64 {

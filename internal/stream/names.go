@@ -15,9 +15,11 @@ type name struct {
 
 // names follows the path, and finds the words for its steps.
 type names struct {
-	dict  *dictionary.Dictionary
-	path  []choice.Step
-	known map[choice.Step]*name
+	dict *dictionary.Dictionary
+	path []choice.Step
+	// collections counts the steps of the path that have no name, but for the root.
+	collections int
+	known       map[choice.Step]*name
 	// any has the words of all names.
 	any *name
 }
@@ -28,12 +30,21 @@ func newNames(dict *dictionary.Dictionary) names {
 
 func (n *names) enter(step choice.Step) {
 	if step.Kind == choice.Root {
-		n.path = n.path[:0]
+		n.path, n.collections = n.path[:0], -1
+	}
+	if step.Name == "" {
+		n.collections++
 	}
 	n.path = append(n.path, step)
 }
 
-func (n *names) leave() { n.path = n.path[:len(n.path)-1] }
+func (n *names) leave() {
+	last := len(n.path) - 1
+	if n.path[last].Name == "" {
+		n.collections--
+	}
+	n.path = n.path[:last]
+}
 
 // of returns the name of a step that has one.
 func (n *names) of(step choice.Step) *name {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/compono-go/compono/internal/choice"
 	"github.com/compono-go/compono/internal/dictionary"
+	"github.com/compono-go/compono/internal/mix"
 )
 
 // number may choose a number or an instant in place of the ordinary distribution.
@@ -41,7 +42,11 @@ func (d *Decoder) fromWords(dom *choice.Domain) (choice.Value, bool) {
 		}
 	}
 	v, ok := d.numberWord(role, dom)
-	switch roll := d.dice.Below(16); {
+	roll := d.dice.Below(16)
+	if dom.Kind == choice.Instant && d.chance(8) {
+		roll = 8 + roll/2 // dates are bounds far more often than they are exact
+	}
+	switch {
 	case !ok || roll < 8 || dom.Options != nil:
 		return v, ok
 	case roll < 12:
@@ -52,6 +57,27 @@ func (d *Decoder) fromWords(dom *choice.Domain) (choice.Value, bool) {
 	default:
 		return d.shift(v, distance, dom), true
 	}
+}
+
+// retime may move an instant within its day or its fortnight. It has tags of its
+// own, so that a mutation can keep a month that matters and try another hour.
+func (d *Decoder) retime(v choice.Value, key uint64, dom *choice.Domain) choice.Value {
+	const day = 24 * 60 * 60
+	record, tagged := d.in.tagged(^key)
+	if !tagged {
+		return v
+	}
+	moved := v
+	switch d.dice = mix.Split(hash(key, record)); d.dice.Below(8) {
+	case 0:
+		moved.Bits += uint64(day * (d.dice.Below(15) - 7))
+	case 1, 2:
+		moved.Bits += d.dice.UpTo(day-1) - v.Bits%day
+	}
+	if dom.Allows(moved) {
+		return moved
+	}
+	return v
 }
 
 // numberWord picks a word and converts it to the kind of dom.

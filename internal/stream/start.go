@@ -5,24 +5,20 @@ import (
 	"github.com/compono-go/compono/seed"
 )
 
-var StartHead, StartLit = 24, 1
-
-// Starts returns the inputs that fuzzing starts from. They are few, as the fuzzer
-// gives each one a turn in every round.
+// Starts returns the inputs that fuzzing starts from: one in which every mutation
+// goes to the text of strings, and one in which it goes to tags. More would only
+// thin out the turns that the fuzzer gives to each input.
 func Starts(s seed.Seed) [][]byte {
 	r := mix.Split(s)
-	starts := [][]byte{{}}
-	for range StartLit {
-		starts = append(starts, appendHead(nil, &r, StartHead))
-	}
-	return starts
+	return [][]byte{{}, appendHead(nil, &r, startTags)}
 }
 
-// AppendRandom appends a random input to data.
+// AppendRandom appends a random input to data. Most have few tags, so that the
+// temper of their seed shows.
 func AppendRandom(data []byte, s seed.Seed) []byte {
 	r := mix.Split(s)
 	data = appendNoise(data, &r, r.Below(12))
-	data = appendHead(data, &r, 2<<r.Below(5))
+	data = appendHead(data, &r, 1<<r.Below(6))
 	for range r.Below(3) {
 		data = appendNoise(append(data, partMark), &r, r.Below(24))
 	}
@@ -46,5 +42,3 @@ func appendNoise(data []byte, r *mix.Split, n int) []byte {
 	}
 	return data
 }
-
-var X, MaxRoom = 3, 0

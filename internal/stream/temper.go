@@ -16,8 +16,11 @@ type temper struct {
 // evenTemper is that of a choice which a tag has reseeded.
 var evenTemper = temper{words: 8, copies: 3, literals: 3, growth: 6, depth: 8}
 
+// bareTemper is that of an input with no head, whose seed is zero.
+var bareTemper = temper{words: 12, literals: 16}
+
 var tempers = [8]temper{
-	{words: 12, literals: 16}, // that of an input with no head
+	bareTemper,
 	{growth: 8},
 	{words: 4, copies: 1, literals: 1},
 	{words: 8, copies: 2, growth: 8},

@@ -30,7 +30,12 @@ func fitText(text string, dom *choice.Domain) (choice.Value, bool) {
 // unusualText may choose text in place of the ordinary distribution.
 func (d *Decoder) unusualText(dom *choice.Domain) (choice.Value, bool) {
 	pieces := d.names.words(dictionary.Piece)
-	if d.in.seed != 0 && d.chance(d.temper.words) || d.in.seed == 0 && len(pieces) == 0 && len(d.names.words(dictionary.Whole)) > 0 {
+	wantsWord := d.chance(d.temper.words)
+	if d.temper == bareTemper {
+		// Only text that no parser reads gets a word, as it may guard the way to one.
+		wantsWord = len(pieces) == 0 && len(d.names.words(dictionary.Whole)) > 0
+	}
+	if wantsWord {
 		if v, ok := d.textFromWords(dom, pieces); ok {
 			return v, true
 		}
