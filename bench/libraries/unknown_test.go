@@ -1,0 +1,5 @@
+//go:build !known
+
+package libraries
+
+const withKnownTrouble = false
