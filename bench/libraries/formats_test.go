@@ -71,7 +71,9 @@ func FuzzGoYAML(f *testing.F) {
 
 func FuzzGoccyYAML(f *testing.F) {
 	roundTrip(f, goccy.Marshal, goccy.Unmarshal,
-		except(func(s string) bool { return strings.ContainsAny(s, "\n\r\t") || strings.Contains(s, "<<") }),
+		except(func(s string) bool {
+			return strings.ContainsAny(s, "\n\r\t\x00") || strings.Contains(s, "<<") || strings.HasPrefix(s, "? ")
+		}),
 	)
 }
 

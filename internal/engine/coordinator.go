@@ -47,7 +47,7 @@ func (t target) coordinate(s *search.Session) {
 	if t.f.Failed() || !c.open(ctx, o) {
 		return
 	}
-	c.sandbox.Close() // what its setup holds, such as a port, is for the workers now
+	c.sandbox.Close()
 
 	stopMinimizer(t.f)
 	shortenFuzzing(t.f, burstLength())

@@ -21,10 +21,10 @@ func isCoordinator() bool {
 	return testFlag("fuzz") != "" && strings.Contains(string(debug.Stack()), "\ncreated by testing.runFuzzing")
 }
 
-// hangLimit returns how long one case may run under -fuzz. It is just short of the
-// ten seconds after which Go kills a worker without saying why.
+// hangLimit returns how long one case may run under -fuzz. Go itself kills a
+// worker after ten seconds.
 func hangLimit() time.Duration {
-	limit := 9900 * time.Millisecond
+	limit := 10 * time.Second
 	if timeout, _ := time.ParseDuration(testFlag("timeout")); timeout > 0 {
 		return min(limit, timeout)
 	}

@@ -36,7 +36,7 @@ func (c *coordinator) investigate(ctx context.Context, q search.Inquiry, first t
 		q.AsItStands, q.Notes = true, []string{lateReason}
 	}
 	if first.Status == trial.Hung {
-		q.Notes = append(q.Notes, fmt.Sprintf("The case hangs: it was still running after %v.", hangLimit().Round(time.Second/4)))
+		q.Notes = append(q.Notes, fmt.Sprintf("The case hangs: it was still running after %v.", hangLimit()))
 	}
 	j := &judge{sandbox: c.sandbox, sought: first}
 	q.Elsewhere = func(r *recipe.Recipe) (trial.Outcome, error) { return j.run(ctx, r) }

@@ -33,6 +33,7 @@ func newSandbox(f *testing.F, root seed.Seed, n notes) *sandbox {
 		Env: []string{
 			sandboxVariable + "=" + f.Name(),
 			rootVariable + "=" + root.String(),
+			"GOTMPDIR=" + string(n), // a run that is killed cannot remove its TempDir
 			// A process reports each race once, so a race must end it to be shrunk.
 			"GORACE=" + os.Getenv("GORACE") + " halt_on_error=1",
 		},

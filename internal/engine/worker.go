@@ -2,7 +2,7 @@ package engine
 
 import (
 	"errors"
-	"sync"
+	"os"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -17,27 +17,29 @@ import (
 // later, from the shrunk case.
 var errFound = errors.New("the fuzzer found a failing input")
 
-// slowCase is when a worker notes the input that it is running. At the end of
-// -fuzztime Go gives a worker two seconds, and then kills it and prints PASS.
-const slowCase = 500 * time.Millisecond
+const (
+	// slowCase is when a worker notes the input that it is running. At the end of
+	// -fuzztime Go gives a worker two seconds, and then kills it and prints PASS.
+	slowCase    = 500 * time.Millisecond
+	watchPeriod = 100 * time.Millisecond
+)
 
 // worker runs the fuzzer's inputs in one of its processes.
 type worker struct {
 	f      *testing.F
 	inputs inputs
 	notes  notes
-	limit  time.Duration
 	tally  tally
-	// body is what a trial runs, and reset forgets the coverage so far.
-	body  func(testing.TB)
+	// reset forgets the coverage so far.
 	reset func()
+	// body is what a trial runs, and done sends its outcome to ended.
+	body  func(testing.TB)
+	done  func(trial.Outcome)
+	ended chan trial.Outcome
+	// running is nil between runs.
+	running atomic.Pointer[run]
 	// failedLate says that a goroutine has failed a run that was over.
 	failedLate atomic.Bool
-
-	slow    *time.Timer
-	mu      sync.Mutex
-	running []byte // nil between runs
-	noted   bool
 }
 
 func (t target) work() {
@@ -45,15 +47,19 @@ func (t target) work() {
 	if !check(t.f, err) {
 		return
 	}
-	w := &worker{f: t.f, inputs: t.inputs(words), notes: sharedNotes(), limit: hangLimit(), reset: func() {}}
-	w.slow = time.AfterFunc(time.Hour, w.noteSlow)
+	w := &worker{f: t.f, inputs: t.inputs(words), notes: sharedNotes(), reset: func() {}, ended: make(chan trial.Outcome, 1)}
+	w.done = func(o trial.Outcome) { w.ended <- o }
 	// Building a value runs instrumented code, ours and the user's. If that counted,
 	// the corpus would fill with inputs that are new only to the generator.
 	w.body = func(t testing.TB) {
 		w.reset()
 		w.inputs.run(t)
 	}
-	defer func() { w.notes.writeTally(w.tally) }()
+	go w.watch(hangLimit())
+	defer func() {
+		w.notes.erase(slowNote)
+		w.notes.writeTally(w.tally)
+	}()
 
 	engine := engineOf(t.f)
 	if c, ok := engine.(coverage); ok {
@@ -89,21 +95,27 @@ func (w *worker) loop(engine workerLoop, inFuzzTarget func(bool)) {
 }
 
 // try runs one input, and reports whether fuzzing should go on.
-func (w *worker) try(engines []byte) bool {
+func (w *worker) try(borrowed []byte) bool {
 	// The engine reuses its buffer, and a straggling goroutine may need the input later.
-	input := append(make([]byte, 0, len(engines)), engines...)
-	w.begin(input)
-	outcome := w.run(input)
-	w.end()
+	r := &run{input: append(make([]byte, 0, len(borrowed)), borrowed...)}
+	w.running.Store(r)
+	outcome := w.run(r)
+	w.running.Store(nil)
 	w.tally.count(outcome)
 	if outcome.Bad() {
-		w.notes.write(failedNote, input, outcome)
+		w.notes.write(failedNote, r.input, outcome)
 	}
 	return !outcome.Bad() && !w.failedLate.Load()
 }
 
-func (w *worker) run(input []byte) trial.Outcome {
-	s, err := w.inputs.prepare(input)
+// run is one run of the body.
+type run struct {
+	trial.Runner
+	input []byte
+}
+
+func (w *worker) run(r *run) trial.Outcome {
+	s, err := w.inputs.prepare(r.input)
 	if err != nil {
 		w.reset()
 		if errors.Is(err, plan.ErrRejected) {
@@ -111,34 +123,33 @@ func (w *worker) run(input []byte) trial.Outcome {
 		}
 		return trial.Outcome{Status: trial.Failed}
 	}
-	runner := trial.Runner{Outer: w.f, Late: func(_ trial.ID, outcome trial.Outcome) {
-		w.notes.write(lateNote, input, outcome)
+	r.Outer, r.Late = w.f, func(_ trial.ID, outcome trial.Outcome) {
+		w.notes.write(lateNote, r.input, outcome)
 		w.failedLate.Store(true)
-	}}
-	return runner.Run(trial.ID{Seed: s}, w.limit, w.body)
-}
-
-func (w *worker) begin(input []byte) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.running = input
-	w.slow.Reset(slowCase)
-}
-
-func (w *worker) end() {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.slow.Stop()
-	if w.noted {
-		w.notes.erase(slowNote)
 	}
-	w.running, w.noted = nil, false
+	go r.Do(trial.ID{Seed: s}, w.body, w.done)
+	return <-w.ended
 }
 
-func (w *worker) noteSlow() {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.noted = w.running != nil; w.noted {
-		w.notes.write(slowNote, w.running, trial.Outcome{})
+// watch notes an input that is slow, and ends the process if it hangs. It looks
+// now and then, which costs less than a timer for each input.
+func (w *worker) watch(limit time.Duration) {
+	var seen *run
+	var since time.Time
+	noted := false
+	for now := range time.Tick(watchPeriod) {
+		switch r := w.running.Load(); {
+		case r != seen || r == nil:
+			if noted {
+				w.notes.erase(slowNote)
+			}
+			seen, since, noted = r, now, false
+		case now.Sub(since) >= limit-2*watchPeriod: // before Go's own limit, which gives no reason
+			w.notes.write(failedNote, r.input, trial.Outcome{Status: trial.Hung})
+			os.Exit(1)
+		case now.Sub(since) >= slowCase && !noted:
+			w.notes.write(slowNote, r.input, trial.Outcome{})
+			noted = true
+		}
 	}
 }

@@ -1,5 +1,5 @@
-// Package shop_test holds the fuzz targets that the scripts of internal/engine run.
-package shop_test
+// Package shop holds the fuzz targets that the scripts of internal/engine run.
+package shop
 
 import (
 	"fmt"

@@ -1,4 +1,4 @@
-package shop_test
+package shop
 
 import (
 	"flag"
@@ -60,12 +60,16 @@ func FuzzFromExample(f *testing.F) {
 
 func FuzzFromSaved(f *testing.F) { fuzz.Run(f, orders, nearPassport) }
 
-// FuzzSteps needs coverage: random cases would take millions of runs.
-func FuzzSteps(f *testing.F) {
-	digit := compose.Range(0, 15)
-	fuzz.Run(f, compose.Of[[6]int](compose.Type(digit)), func(t testing.TB, code [6]int) {
-		if code[0] == 7 && code[1] == 3 && code[2] == 11 && code[3] == 5 && code[4] == 9 && code[5] == 6 {
-			t.Error("opened")
+var sink int
+
+// FuzzBranches has two loops, and the engine tells apart eight counts of turns in each.
+func FuzzBranches(f *testing.F) {
+	fuzz.Run(f, compose.Of[[2]uint8](), func(_ testing.TB, turns [2]uint8) {
+		for range turns[0] {
+			sink++
+		}
+		for range turns[1] {
+			sink--
 		}
 	})
 }

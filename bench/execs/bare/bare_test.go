@@ -1,5 +1,5 @@
-// Package bare_test is the baseline: a target in a binary without Compono.
-package bare_test
+// Package bare is the baseline: a target in a binary without Compono.
+package bare
 
 import "testing"
 

@@ -1,5 +1,5 @@
-// Package composed_test holds the targets whose binary links Compono.
-package composed_test
+// Package composed holds the targets whose binary links Compono.
+package composed
 
 import (
 	"testing"
