@@ -73,7 +73,7 @@ func (p *Process) await(ctx context.Context, timeout <-chan time.Time) ([]string
 		death.Hung = true
 		return nil, death
 	case <-ctx.Done():
-		p.end(0)
+		p.Kill()
 		return nil, ctx.Err()
 	}
 }
@@ -84,14 +84,14 @@ const exitGrace = 5 * time.Second
 // Close ends the child, if one is running.
 func (p *Process) Close() {
 	if p.running != nil {
-		p.end(exitGrace)
+		_ = p.end(exitGrace)
 	}
 }
 
 // Kill ends the child without waiting for its cleanups.
 func (p *Process) Kill() {
 	if p.running != nil {
-		p.end(0)
+		_ = p.end(0)
 	}
 }
 
@@ -103,7 +103,7 @@ func (p *Process) end(grace time.Duration) *Death {
 	kill := time.AfterFunc(grace, func() { _ = r.process.Kill() })
 	defer kill.Stop()
 	go func() {
-		for range r.answers { //nolint:revive // lets the reader finish
+		for range r.answers { // lets the reader finish
 		}
 	}()
 	state, err := r.process.Wait()

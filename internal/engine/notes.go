@@ -90,9 +90,10 @@ func (n notes) addTallies(t *tally) {
 type tally struct{ passed, skipped int }
 
 func (t *tally) count(o trial.Outcome) {
-	if o.Status == trial.Passed {
+	switch o.Status {
+	case trial.Passed:
 		t.passed++
-	} else if o.Status == trial.Skipped {
+	case trial.Skipped:
 		t.skipped++
 	}
 }

@@ -144,7 +144,7 @@ func (w *worker) watch(limit time.Duration) {
 				w.notes.erase(slowNote)
 			}
 			seen, since, noted = r, now, false
-		case now.Sub(since) >= limit-2*watchPeriod: // before Go's own limit, which gives no reason
+		case now.Sub(since) >= limit-3*watchPeriod: // before Go's own limit, which gives no reason
 			w.notes.write(failedNote, r.input, trial.Outcome{Status: trial.Hung})
 			os.Exit(1)
 		case now.Sub(since) >= slowCase && !noted:
