@@ -69,7 +69,7 @@ func (p *printer) needed(choices []Choice, below bool, implied int) []Choice {
 }
 
 func (c Choice) silent() bool {
-	return c.Domain != nil && !c.Matters && widest(c.Domain).Silent(c.Value)
+	return c.Domain != nil && !c.Matters && c.Domain.Widest().Silent(c.Value)
 }
 
 func (p *printer) pin(path []byte, choices []Choice, isMap bool) string {
@@ -99,12 +99,4 @@ func (p *printer) pin(path []byte, choices []Choice, isMap bool) string {
 	}
 	p.buf = buf
 	return string(buf) + strings.Repeat("&", pointers)
-}
-
-// widest returns the domain that bounds a recipe, and that gives its silence a meaning.
-func widest(d *choice.Domain) *choice.Domain {
-	if d.Wider != nil {
-		return d.Wider
-	}
-	return d
 }

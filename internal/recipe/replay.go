@@ -150,7 +150,7 @@ func (p *Replayer) silence(d *choice.Domain, at *choice.Place, base Choice) choi
 			return base.Value
 		}
 	case at.Attempt == 0, d.Cyclic && at.Depth > 0:
-		return widest(d).Default()
+		return d.Widest().Default()
 	case at.Attempt <= simpleAttempts && d.Kind == choice.Length:
 		return d.Nth(min(at.Attempt, max(at.Room, 2))) // nested lengths multiply
 	case at.Attempt <= simpleAttempts:
@@ -161,15 +161,15 @@ func (p *Replayer) silence(d *choice.Domain, at *choice.Place, base Choice) choi
 
 // admit returns a pin as a value of the domain.
 func (p *Replayer) admit(pin choice.Value, d *choice.Domain) (choice.Value, error) {
-	v, related := convert(pin, widest(d))
+	v, related := convert(pin, d.Widest())
 	if !related {
 		return v, p.retyped(pin, d)
 	}
 	if !p.pinned && v.Kind == choice.Float && d.Width == 32 {
 		v = asTyped32(v)
 	}
-	if !d.Allows(v) && (d.Wider == nil || !d.Wider.Allows(v)) {
-		return v, p.refused(pin, widest(d))
+	if !d.Admits(v) {
+		return v, p.refused(pin, d.Widest())
 	}
 	return v, nil
 }

@@ -155,7 +155,7 @@ func TestStalePinsAreExplained(t *testing.T) {
 		{failure(box[int]()), "X.Y=1", "X.Y", "a struct, but it is an integer"},
 		{failure(box[string]()), "X=5", "X", "write ~5"},
 		{failure(box[string]()), "X=true", "X", "write ~true"},
-		{failure(box[string]()), "X=%FF", "X", "valid UTF-8"},
+		{failure(boxed(compose.Matching(`.`))), "X=%FF", "X", "a match of"},
 		{failure(box[bool]()), "X=1", "X", "the value is a bool"},
 		{failure(box[[]byte]()), "X=abc", "X", "write bytes:abc"},
 		{failure(box[[2]byte]()), "X=bytes:abc", "X", "exactly 2 bytes"},

@@ -133,11 +133,11 @@ func TestTextGivesTheValueBack(t *testing.T) {
 
 func unsafeInQuotes(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune("'\"`\\$!", r) }
 
-func TestStringsThatLookLikeOtherLiterals(t *testing.T) {
+func TestAwkwardStringsAreCaptured(t *testing.T) {
 	g := box[*string]()
 	for _, text := range []string{
 		"", "~", "~~", "nil", "true", "NaN", "NaN:1", "Inf", "+Inf", "-0", "007", "1e999", "99999999999999999999999", "1.", "e",
-		"&", "@", "@a:b", "[]", "map[1]", "bytes:", "hex:", "seconds:1", "2006-01-02T15:04:05Z", "2006-99-02T15:04:05Z", "%41", "*", "\ufeff ",
+		"&", "@", "@a:b", "[]", "map[1]", "bytes:", "hex:", "seconds:1", "2006-01-02T15:04:05Z", "2006-99-02T15:04:05Z", "%41", "*", "\ufeff ", "\xff", "a\xc3",
 	} {
 		require.Equal(t, text, *replay(t, g, capture(t, g, Box[*string]{&text})).X)
 	}

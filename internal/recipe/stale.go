@@ -89,12 +89,10 @@ func allowed(pin choice.Value, d *choice.Domain) string {
 		return span(d)
 	case d.Kind != choice.Text && d.Kind != choice.Bytes:
 		return spell(choice.Value{Kind: d.Kind, Bits: d.Min}) + " to " + spell(choice.Value{Kind: d.Kind, Bits: d.Max})
-	case size < d.Min || size > d.Max:
-		return span(d) + " bytes"
-	case d.Language != nil:
+	case d.Language != nil && d.Min <= size && size <= d.Max:
 		return "only " + d.Language.String()
 	default:
-		return "only valid UTF-8"
+		return span(d) + " bytes"
 	}
 }
 

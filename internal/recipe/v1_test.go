@@ -106,6 +106,7 @@ var promised = map[string]check{
 	)),
 	"complex":     gives(1 - 2.5i),
 	"strings":     gives([]string{"", "42", "nil", "~", "@x", "a b,'\x00", "Zoë", "Zoë!", "1.2.3", "a@b.c/d:e", "2006-01-02T15:04:05Z"}),
+	"not-utf8":    gives("a\xff"),
 	"bytes":       gives(pair([][]byte{nil, {}, []byte("GET /"), {0, 255}}, [2]byte{1, 2})),
 	"collections": gives(pair([][]int{nil, {}, {}, {0, 0}, {0, 5}}, []map[string]int{nil, {}, {"": 0}, {"k": 0, "": 7}})),
 	"pointers": gives(pair(
