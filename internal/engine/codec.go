@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"fmt"
 	"testing"
 
 	"github.com/compono-go/compono/internal/choice"
@@ -13,8 +12,8 @@ import (
 )
 
 // Codec translates between a fuzzer's inputs and a generator's values. An input
-// that is a recipe which fits the generator is that recipe, and any other input is
-// a stream of choices. It is not safe for concurrent use.
+// that is the recipe of a value which the generator could have made is that recipe,
+// and any other input is a stream of choices. It is not safe for concurrent use.
 type Codec[T any] struct {
 	gen     *plan.Gen[T]
 	decoder *stream.Decoder
@@ -29,14 +28,8 @@ func NewCodec[T any](g *plan.Gen[T], words *dictionary.Dictionary) *Codec[T] {
 // shares no memory with the input. An error that is [plan.ErrRejected] only says
 // that the input is of no use.
 func (c *Codec[T]) Value(input []byte) (T, seed.Seed, error) {
-	if r := asRecipe(input); r != nil {
-		if elements(r.Tree) > len(input)+maxImplied {
-			var none T
-			return none, r.Seed, fmt.Errorf("the recipe is too large to fuzz: %w", plan.ErrRejected)
-		}
-		if v, _, err := c.gen.Replay(r); err == nil {
-			return v, r.Seed, nil
-		}
+	if v, full := c.asRecipe(input); full != nil {
+		return v, full.Seed, nil
 	}
 	c.decoder.Reset(input)
 	v, err := c.gen.Choose(stream.Root, c.decoder)
@@ -45,46 +38,64 @@ func (c *Codec[T]) Value(input []byte) (T, seed.Seed, error) {
 
 // Pin returns the full recipe of an input's value.
 func (c *Codec[T]) Pin(input []byte) (*recipe.Recipe, error) {
-	if r := asRecipe(input); r != nil {
-		if _, full, err := c.gen.Replay(r); err == nil {
-			return full, nil
-		}
+	if _, full := c.asRecipe(input); full != nil {
+		return full, nil
 	}
 	c.decoder.Reset(input)
 	_, full, err := c.gen.Record(stream.Root, c.decoder)
 	return full, err
 }
 
-// Check returns the reason why a recipe does not fit the generator, or nil.
-func (c *Codec[T]) Check(r *recipe.Recipe) error {
-	_, _, err := c.gen.Replay(r)
-	return err
+// Replay returns the full tree of a recipe, or the reason why it does not fit the generator.
+func (c *Codec[T]) Replay(r *recipe.Recipe) (*recipe.Recipe, error) {
+	_, full, err := c.gen.Replay(r)
+	return full, err
 }
 
 // Encode returns an input for a recipe's value that, unlike its text, survives mutation.
 func (c *Codec[T]) Encode(r *recipe.Recipe) ([]byte, error) {
-	_, full, err := c.gen.Replay(r)
+	full, err := c.Replay(r)
 	if err != nil {
 		return nil, err
 	}
 	return stream.Encode(c.gen, full)
 }
 
-func asRecipe(input []byte) *recipe.Recipe {
+// maxImplied is how many elements a recipe may ask for beyond those that it has
+// room to spell.
+const maxImplied = 1 << 12
+
+// asRecipe returns the value and the full tree of an input that is a recipe, or a
+// nil tree. Go mutates saved files too, and a mutant may still parse. It must not
+// get millions of elements by a few more digits, nor a value that a person may pin
+// but that the rules would never choose.
+func (c *Codec[T]) asRecipe(input []byte) (v T, full *recipe.Recipe) {
 	if len(input) == 0 || input[0] != 'v' {
-		return nil
+		return v, nil
 	}
 	r, err := recipe.Parse(string(input))
-	if err != nil {
-		return nil
+	if err != nil || elements(r.Tree) > len(input)+maxImplied {
+		return v, nil
 	}
-	return r
+	if v, full, err = c.gen.Replay(r); err != nil || !keepsToRules(full.Tree) {
+		return v, nil
+	}
+	return v, full
 }
 
-// maxImplied is how many elements a recipe may ask for beyond those that it has
-// room to spell. Go mutates saved files too, and a few more digits in an index
-// would make a value of millions of elements.
-const maxImplied = 1 << 12
+func keepsToRules(n *recipe.Node) bool {
+	for _, c := range n.Choices {
+		if !c.Domain.Allows(c.Value) {
+			return false
+		}
+	}
+	for _, kid := range n.Kids {
+		if !keepsToRules(kid) {
+			return false
+		}
+	}
+	return true
+}
 
 // elements returns how many elements the lengths and indexes below n ask for.
 func elements(n *recipe.Node) int {
@@ -103,11 +114,28 @@ func elements(n *recipe.Node) int {
 // inputs is a [Codec] and a body, without their type parameter.
 type inputs interface {
 	Pin(input []byte) (*recipe.Recipe, error)
-	Check(r *recipe.Recipe) error
+	Replay(r *recipe.Recipe) (*recipe.Recipe, error)
 	Encode(r *recipe.Recipe) ([]byte, error)
 	// prepare builds the value of an input for the next call of run.
 	prepare(input []byte) (seed.Seed, error)
 	run(t testing.TB)
+}
+
+// ownInput returns the pinned case of an input that came from a person. What looks
+// like a recipe must be one, or a stale one would quietly become another case.
+func ownInput(in inputs, input []byte) (*recipe.Recipe, error) {
+	if !recipe.Is(string(input)) {
+		return in.Pin(input)
+	}
+	r, err := recipe.Parse(string(input))
+	if err != nil {
+		return nil, err
+	}
+	full, err := in.Replay(r)
+	if err == nil && r.Pinned {
+		return r, nil // the full tree would not spell the zeros that matter
+	}
+	return full, err
 }
 
 type bound[T any] struct {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"bytes"
 	"errors"
 
 	"github.com/compono-go/compono/internal/convert"
@@ -12,20 +13,36 @@ import (
 func (t target) convert(dir string) {
 	t.f.Helper()
 	plain := t.inputs(nil)
-	var worded inputs // most requests only ask whose target this is, so read the source late
 	err := errors.Join(
-		convert.Answer(dir, convert.PinPlain, func(input []byte) ([]byte, error) { return pinText(plain, input) }),
-		convert.Answer(dir, convert.Pin, func(input []byte) ([]byte, error) {
-			if worded == nil {
-				worded = t.inputs(dictionary.Read("."))
-			}
-			return pinText(worded, input)
-		}),
-		convert.Answer(dir, convert.Check, parsing(func(r *recipe.Recipe) ([]byte, error) { return nil, plain.Check(r) })),
+		convert.Answer(dir, convert.Pin, t.pinAsWorker()),
+		convert.Answer(dir, convert.PinPlain, func(input []byte) ([]byte, error) { return text(ownInput(plain, input)) }),
+		convert.Answer(dir, convert.Check, parsing(func(r *recipe.Recipe) ([]byte, error) {
+			_, err := plain.Replay(r)
+			return nil, err
+		})),
 		convert.Answer(dir, convert.Encode, parsing(plain.Encode)),
 	)
 	if check(t.f, err) {
 		t.f.SkipNow()
+	}
+}
+
+// pinAsWorker returns a function that reads an input as a worker does, unless it
+// is a saved case. Only its source tells such a case from the fuzzer's mutant of one.
+func (t target) pinAsWorker() func([]byte) ([]byte, error) {
+	var in inputs
+	isSaved := map[string]bool{}
+	return func(input []byte) ([]byte, error) {
+		if in == nil { // most requests only ask whose target this is, so read the source late
+			in = t.inputs(dictionary.Read("."))
+			for _, entry := range readFolder(t.f.Name()).entries {
+				isSaved[string(bytes.TrimSpace(inputOf(entry)))] = true
+			}
+		}
+		if isSaved[string(bytes.TrimSpace(input))] {
+			return text(ownInput(in, input))
+		}
+		return text(in.Pin(input))
 	}
 }
 
@@ -39,8 +56,7 @@ func parsing(translate func(*recipe.Recipe) ([]byte, error)) func([]byte) ([]byt
 	}
 }
 
-func pinText(in inputs, input []byte) ([]byte, error) {
-	r, err := in.Pin(input)
+func text(r *recipe.Recipe, err error) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}

@@ -68,7 +68,7 @@ func (c *coordinator) addStarts(o *opening) {
 		if listed.Recipe == nil {
 			continue
 		}
-		if err := c.inputs.Check(listed.Recipe); err != nil && listed.Origin == report.File {
+		if _, err := c.inputs.Replay(listed.Recipe); err != nil && listed.Origin == report.File {
 			check(c.f, search.StaleFile(listed.File, err))
 		}
 		// A case that is too large to encode still runs in the opening.

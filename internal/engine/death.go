@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"runtime"
 	"slices"
 	"strings"
 
@@ -17,8 +16,8 @@ const (
 	raceLine     = "WARNING: DATA RACE"
 )
 
-// maxExcerpt is how many lines of a dead process's output go into the report.
-const maxExcerpt = 24
+// maxExcerpt is how many lines or frames of a dead process's output go into the report.
+const maxExcerpt = 16
 
 // deathOutcome turns the end of a sandbox into the outcome of the case that it ran.
 // Its place is what stays the same while the case shrinks.
@@ -35,7 +34,7 @@ func deathOutcome(d *child.Death) trial.Outcome {
 		// This is os.Exit, and the last lines may be those of a log.Fatal.
 		lines = lines[max(0, len(lines)-maxExcerpt):]
 	} else {
-		lines, place = withoutRuntime(lines[start:]), lines[start]
+		lines, place = usersFrames(lines[start:]), lines[start]
 		if strings.HasPrefix(place, panicLine) {
 			place = firstFile(lines)
 		}
@@ -45,31 +44,42 @@ func deathOutcome(d *child.Death) trial.Outcome {
 	return trial.Outcome{Status: trial.Failed, Place: place, Cause: text, Messages: []trial.Message{{Text: text}}}
 }
 
-// withoutRuntime keeps of a traceback the user's frames in the first goroutine.
-func withoutRuntime(lines []string) (kept []string) {
-	goroutines := 0
+// usersFrames keeps of a traceback the first goroutine, less the frames of the runtime
+// and of this library. A frame that a recursion repeats is kept once.
+func usersFrames(lines []string) (kept []string) {
+	goroutines, heading := 0, 0
 	for i := 0; i < len(lines); i++ {
-		line := lines[i]
-		hasFile := i+1 < len(lines) && strings.HasPrefix(lines[i+1], "\t")
+		line := strings.TrimSpace(lines[i])
 		switch {
 		case strings.HasPrefix(line, "goroutine "):
 			if goroutines++; goroutines > 1 {
 				return kept
 			}
-		case line == "" || line == "runtime stack:":
-		case hasFile && isOurs(line):
+		case line == "" || line == "runtime stack:" || strings.HasSuffix(line, "frames elided..."):
+		case i+1 < len(lines) && isFileLine(lines[i+1]):
 			i++
-		case strings.HasPrefix(line, "\t"):
-			file, _, _ := strings.Cut(line, " +0x")
-			file, _, _ = strings.Cut(file, " fp=0x")
-			kept = append(kept, file)
-		case hasFile && strings.HasSuffix(line, ")"): // the arguments are only addresses
-			kept = append(kept, line[:max(0, strings.LastIndex(line, "("))])
+			if frame := frameOf(line, lines[i]); !isOurs(line) && !slices.Contains(kept[heading:], frame) {
+				kept = append(kept, frame)
+			}
 		default:
-			kept = append(kept, line)
+			kept, heading = append(kept, line), len(kept)
 		}
 	}
 	return kept
+}
+
+func isFileLine(line string) bool {
+	return strings.TrimLeft(line, " \t") != line && (strings.Contains(line, ".go:") || strings.Contains(line, ".s:"))
+}
+
+// frameOf drops the arguments and the offsets, which are only addresses.
+func frameOf(function, file string) string {
+	if open := strings.LastIndex(function, "("); open > 0 && strings.HasSuffix(function, ")") {
+		function = function[:open]
+	}
+	file, _, _ = strings.Cut(strings.TrimSpace(file), " +0x")
+	file, _, _ = strings.Cut(file, " fp=0x")
+	return function + "\n\t" + file
 }
 
 // isOurs reports whether a line of a traceback names a function of the runtime or of this library.
@@ -81,21 +91,9 @@ func isOurs(function string) bool {
 
 func firstFile(lines []string) string {
 	for _, line := range lines {
-		if file, ok := strings.CutPrefix(line, "\t"); ok && strings.Contains(file, ".go:") {
+		if _, file, isFrame := strings.Cut(line, "\n\t"); isFrame {
 			return file
 		}
 	}
 	return ""
-}
-
-// stuckAt returns the stack of the body that is running on another goroutine.
-func stuckAt() trial.Message {
-	dump := make([]byte, 1<<20)
-	for stack := range strings.SplitSeq(string(dump[:runtime.Stack(dump, true)]), "\n\n") {
-		if strings.Contains(stack, "trial.(*T).guard") {
-			lines := withoutRuntime(strings.Split(stack, "\n"))
-			return trial.Message{Text: "the body was stuck in\n" + strings.Join(lines[:min(len(lines), maxExcerpt)], "\n")}
-		}
-	}
-	return trial.Message{Text: "the body was stuck"}
 }

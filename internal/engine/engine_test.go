@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/compono-go/compono/compose"
 	"github.com/compono-go/compono/corpus"
+	"github.com/compono-go/compono/internal/child"
 	"github.com/compono-go/compono/internal/plan"
 	"github.com/compono-go/compono/internal/trial"
 	"github.com/stretchr/testify/require"
@@ -82,8 +82,57 @@ func TestInputIsARecipeOnlyIfItFits(t *testing.T) {
 		require.Equal(t, v, again)
 	}
 
-	_, _, err = c.Value([]byte("v1:7{*,[1111111]=5}"))
-	require.True(t, errors.Is(err, plan.ErrRejected), "a mutated index must not build a million elements")
+	v, _, err = c.Value([]byte("v1:7{*,[1111111]=5}"))
+	require.NoError(t, err)
+	require.Less(t, len(v), maxImplied)
+}
+
+func TestMutatedRecipeBreaksNoRule(t *testing.T) {
+	type names struct {
+		First string
+		Last  *string
+	}
+	const mutant = "v1:7{*,First=abcdefgh,Last=nil}"
+	g := compose.Of[names](compose.Filled())
+	in := &bound[names]{Codec: NewCodec((*plan.Gen[names])(g), nil)}
+	v, _, err := in.Value([]byte(mutant))
+	require.NoError(t, err)
+	require.NotNil(t, v.Last)
+
+	r, err := in.Pin([]byte(mutant))
+	require.NoError(t, err)
+	again, err := g.Replay(r.String())
+	require.NoError(t, err)
+	require.Equal(t, v, again, "the crasher must be pinned as the worker read it")
+
+	r, err = ownInput(in, []byte(mutant))
+	require.NoError(t, err)
+	require.Equal(t, mutant, r.String(), "a person may pin this")
+}
+
+func TestDeathKeepsTheUsersFrames(t *testing.T) {
+	const frame = "shop.descend(0x1?)\n\t/src/shop.go:4 +0x30 fp=0x10 sp=0x8 pc=0x4\n"
+	const ours = "  github.com/compono-go/compono/internal/trial.(*T).guard()\n      /src/runner.go:170 +0xc2\n"
+	for _, c := range []struct{ output, place, text string }{
+		{"", "exit status 2", ""},
+		{"last words\n", "exit status 2", "\nlast words"},
+		{
+			"noise\npanic: at 17\n\ngoroutine 5 [running]:\n" + frame + "\ngoroutine 1 [select]:\nmain.main()\n\t/src/main.go:1\n",
+			"/src/shop.go:4", "\npanic: at 17\nshop.descend\n\t/src/shop.go:4",
+		},
+		{
+			overflowLine + "\n\nruntime stack:\nruntime.throw()\n\t/go/panic.go:1\n\ngoroutine 5 [running]:\n" + frame + "...9 frames elided...\n" + frame,
+			overflowLine, "\n" + overflowLine + "\nshop.descend\n\t/src/shop.go:4",
+		},
+		{
+			"=====\n" + raceLine + "\nRead by goroutine 2:\n  shop.Add()\n      /src/shop.go:9 +0x4d\n" + ours,
+			raceLine, "\n" + raceLine + "\nRead by goroutine 2:\nshop.Add\n\t/src/shop.go:9",
+		},
+	} {
+		o := deathOutcome(&child.Death{Status: "exit status 2", Output: c.output})
+		require.Equal(t, c.place, o.Place)
+		require.Equal(t, "the process ended with exit status 2"+c.text, o.Cause)
+	}
 }
 
 func TestCrasherThatOverwritesASavedCaseIsUndone(t *testing.T) {

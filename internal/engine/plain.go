@@ -43,7 +43,7 @@ func (t target) test(s *search.Session) {
 		case string(input) == restEntry:
 			runRest = true
 		case strings.HasPrefix(name, "seed#"): // the user's own f.Add
-			if r, err := t.inputs(nil).Pin(input); check(sub.T, err) {
+			if r, err := ownInput(t.inputs(nil), input); check(sub.T, err) {
 				sub.Run(search.Case{Origin: report.Fuzzer, Seed: r.Seed, Recipe: r})
 			}
 		}

@@ -107,15 +107,11 @@ func (srv *server) runCase(text string, limit time.Duration, maxStack int) trial
 		debug.SetMaxStack(min(before, maxStack))
 		defer debug.SetMaxStack(before)
 	}
-	outcome := srv.runner.Run(trial.ID{Seed: r.Seed}, limit, func(t testing.TB) {
+	return srv.runner.Run(trial.ID{Seed: r.Seed}, limit, func(t testing.TB) {
 		if srv.session.Property.Try(t, search.Case{Origin: report.Recipe, Seed: r.Seed, Recipe: r}) != nil {
 			t.SkipNow()
 		}
 	})
-	if outcome.Status == trial.Hung {
-		outcome.Messages = append(outcome.Messages, stuckAt())
-	}
-	return outcome
 }
 
 // openingPart runs some of the opening, as a [trial.Series].
