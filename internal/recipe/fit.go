@@ -198,5 +198,5 @@ func fitted(c Choice, d *choice.Domain) (choice.Value, bool) {
 // wasWide reports whether c is a value that only a recipe or an example can hold,
 // and held before the edit. Clamping it would change a part that no one edited.
 func wasWide(c Choice, d *choice.Domain) bool {
-	return d.Wider != nil && d.Wider.Allows(c.Value) && c.Domain != nil && !c.Domain.Allows(c.Value)
+	return d.Admits(c.Value) && c.Domain != nil && !c.Domain.Allows(c.Value)
 }

@@ -11,7 +11,7 @@ import (
 // stay is cleared if it can be, since equal elements are cheap to count down.
 func (s *Shrinker) deleteElements(i int) {
 	cut := func(lo, hi int) bool { return s.deleteRun(i, lo, hi) }
-	sweep(0, s.best.at(i).length(), func(lo, hi int) bool {
+	sweep(func() int { return s.best.at(i).length() }, func(lo, hi int) bool {
 		if cut(lo, hi) {
 			return true
 		}

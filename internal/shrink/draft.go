@@ -38,16 +38,22 @@ func (d *draft) node(i int) *recipe.Node {
 
 // set changes the innermost choice of site i.
 func (d *draft) set(i int, v choice.Value) *draft {
-	if !d.base.sites[i].domain().Allows(v) {
+	if !permits(d.base.sites[i].last(), v) {
 		d.void = true
 		return d
 	}
 	return d.force(i, v)
 }
 
+// permits reports whether v may take the place of c. A value that only an example
+// or a recipe can hold may shrink to another such value.
+func permits(c recipe.Choice, v choice.Value) bool {
+	return c.Domain.Allows(v) || c.Domain.Admits(v) && !c.Domain.Allows(c.Value)
+}
+
 // force is set for a value whose domain may depend on another edit of the draft.
 func (d *draft) force(i int, v choice.Value) *draft {
-	if s := d.base.sites[i]; s.domain().Wider != nil && !s.domain().Allows(v) {
+	if was := d.base.sites[i].last(); was.Domain.Admits(v) && !permits(was, v) {
 		d.void = true // the fitter would take it for a value that a recipe has pinned
 	} else if n := d.node(i); len(n.Choices) > 0 {
 		n.Choices[len(n.Choices)-1].Value = v

@@ -15,7 +15,8 @@ func (s *Shrinker) deleteDraws(i int) {
 	if len(draws) < 3 || draws[0].Step.Kind != choice.Param {
 		return
 	}
-	sweep(1, len(draws), func(lo, hi int) bool { return s.deleteDrawRun(i, lo, hi) })
+	// The first draw is often the count.
+	sweep(func() int { return len(s.best.at(i).Kids) - 1 }, func(lo, hi int) bool { return s.deleteDrawRun(i, lo+1, hi+1) })
 	for width := 2; width <= 4; width++ {
 		for hi := len(s.best.at(i).Kids); hi >= width; hi-- {
 			s.deleteDrawRun(i, hi-width, hi)

@@ -38,6 +38,14 @@ func (e *explainer) explain() {
 			leaves = append(leaves, i)
 		}
 	}
+	// Any two leaves are apart in one of these, as two equal bools need.
+	for bit := 1; bit < len(leaves); bit <<= 1 {
+		e.varyTogether(leaves, func(d *draft, i, turn int) {
+			if turn&bit != 0 {
+				nudge(d, i, turn)
+			}
+		})
+	}
 	for _, vary := range variations {
 		e.varyTogether(leaves, vary)
 	}
@@ -82,49 +90,46 @@ func lostEntry(edited, fitted *recipe.Node) bool {
 	return false
 }
 
-// lowerPasses reports whether a simpler value at site i ends the failure, or none
-// is allowed while no other is either. Shrinking has run most of these cases.
+// firstVerdict returns the verdict on the first of some values for site i that the
+// rules allow, and false if they allow none.
+func (e *explainer) firstVerdict(i int, values []choice.Value) (Verdict, bool) {
+	t := e.best
+	isOtherKey := func(j int) bool {
+		return t.sites[j].parent == t.sites[i].parent && t.sites[j].Step.Kind == choice.MapKey
+	}
+	for _, v := range values {
+		if v == t.sites[i].value() || t.sites[i].Step.Kind == choice.MapKey && slices.ContainsFunc(t.holding(v), isOtherKey) {
+			continue
+		}
+		if verdict, ok := e.judge(t.edit().set(i, v)); ok {
+			return verdict, true
+		}
+	}
+	return Other, false
+}
+
+// lowerPasses reports whether a simpler value at site i ends the failure. Shrinking
+// has run most of these cases. If no other value fits at all, a filter ties this
+// one to another, and it matters too.
 func (e *explainer) lowerPasses(i int) bool {
 	n := e.best.sites[i]
 	if isSimplest(n.last()) {
 		return false
 	}
-	judged := false
-	passes := func(v choice.Value) bool {
-		if n.Step.Kind == choice.MapKey && slices.ContainsFunc(e.best.holding(v), func(j int) bool {
-			return e.best.sites[j].parent == n.parent && e.best.sites[j].Step.Kind == choice.MapKey
-		}) {
-			return false // it would be dropped as a duplicate
-		}
-		verdict, ok := e.judge(e.best.edit().set(i, v))
-		judged = judged || ok
-		return ok && verdict != Failed
-	}
-	for _, v := range simplerValues(n.last()) {
-		if compareValues(n.domain(), v, n.value()) < 0 && !judged && passes(v) {
-			return true
-		}
-	}
-	// If no value at all fits, a filter ties this one to another, and both matter.
-	for k := 0; k < 4*few && !judged; k++ {
-		if v, _ := n.domain().Nearest(plus(n.value(), uint64(k+1))); passes(v) || passes(n.domain().Nth(k)) {
-			return true
-		}
-	}
-	return !judged && n.Step.Kind != choice.MapKey
+	values := otherValues(n.last())
+	simpler := slices.DeleteFunc(slices.Clone(values), func(v choice.Value) bool { return compareValues(n.domain(), v, n.value()) >= 0 })
+	verdict, ok := e.firstVerdict(i, append(simpler, values...))
+	return ok && verdict != Failed || !ok && n.Step.Kind != choice.MapKey
 }
 
-// simplerValues returns values to try in place of c, most of them simpler.
-func simplerValues(c recipe.Choice) []choice.Value {
+// otherValues returns the first values of a domain, and those around an integer.
+func otherValues(c recipe.Choice) []choice.Value {
 	var values []choice.Value
 	for k := range 4 * few {
 		values = append(values, c.Domain.Nth(k))
 	}
-	if c.Value.Kind.Integer() {
-		r := rayTo(c)
-		for k := range min(r.length, 4*few) {
-			values = append(values, r.at(r.length-1-k))
-		}
+	for k := uint64(1); k <= 2*few && c.Value.Kind.Integer(); k++ {
+		values = append(values, plus(c.Value, -k), plus(c.Value, k))
 	}
 	return values
 }
@@ -133,7 +138,6 @@ func simplerValues(c recipe.Choice) []choice.Value {
 // variation ends the failure. A variation that keeps the failure stays in place
 // for the next, so of two values that can each vary alone but not both, one is marked.
 func (e *explainer) varyTogether(sites []int, vary variation) {
-	sites = slices.DeleteFunc(slices.Clone(sites), e.isMarked)
 	var free []int
 	var visit func(lo, hi int)
 	visit = func(lo, hi int) {
@@ -141,28 +145,39 @@ func (e *explainer) varyTogether(sites []int, vary variation) {
 		for _, k := range free {
 			vary(d, sites[k], k)
 		}
-		unvaried := len(d.copies)
+		var varied []int
 		for k := lo; k < hi; k++ {
-			vary(d, sites[k], k)
+			if before := len(d.copies); !e.isMarked(sites[k]) {
+				if vary(d, sites[k], k); len(d.copies) > before {
+					varied = append(varied, k)
+				}
+			}
 		}
-		if len(d.copies) == unvaried {
+		if varied == nil {
 			return
 		}
-		verdict, ok := e.judge(d)
-		switch {
+		switch verdict, ok := e.judge(d); {
 		case ok && verdict == Failed:
-			for k := lo; k < hi; k++ {
-				free = append(free, k)
-			}
-		case hi-lo > 1:
-			visit(lo, (lo+hi)/2)
-			visit((lo+hi)/2, hi)
-		case ok && verdict == Passed:
-			e.mark(sites[lo], len(e.best.sites[sites[lo]].Choices)-1)
+			free = append(free, varied...)
+		case len(varied) > 1:
+			visit(lo, varied[len(varied)/2])
+			visit(varied[len(varied)/2], hi)
+		default:
+			e.explainAlone(sites[varied[0]], verdict, ok)
 		}
 	}
-	if len(sites) > 0 {
-		visit(0, len(sites))
+	visit(0, len(sites))
+}
+
+// explainAlone marks site i if its variation passed. If a filter rejected that, it
+// looks for one that the filter keeps.
+func (e *explainer) explainAlone(i int, verdict Verdict, judged bool) {
+	n := e.best.sites[i]
+	if !judged && n.isScalar() {
+		verdict, _ = e.firstVerdict(i, otherValues(n.last()))
+	}
+	if verdict == Passed {
+		e.mark(i, len(n.Choices)-1)
 	}
 }
 

@@ -86,6 +86,9 @@ func TestExplain(t *testing.T) {
 		return false
 	})
 	explains(t, "false and zero", orders, "/Rush /Weight", func(o order) bool { return !o.Rush && o.Weight == 0 })
+	explains(t, "equal bools", compose.Of[[5]bool](), "/[0] /[4]", func(b [5]bool) bool { return b[0] == b[4] })
+	explains(t, "filtered zero", compose.Of[pair](compose.Type(compose.Range(0, 99).Filter(func(n int) bool { return n%2 == 0 }))), "/B",
+		func(p pair) bool { return p.B == 0 })
 	explains(t, "short text", orders, "/Note", func(o order) bool { return len(o.Note) < 40 })
 	explains(t, "variant", compose.Of[[]op](compose.Implement[op](insert{}, lookup{}, remove{})), "/[0]", func(ops []op) bool {
 		return slices.ContainsFunc(ops, func(o op) bool { _, ok := o.(remove); return ok })

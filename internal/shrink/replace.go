@@ -19,7 +19,7 @@ func (s *Shrinker) clearPart(i int) {
 // costs less than a run for each.
 func (s *Shrinker) clearFields(i int) {
 	if n := s.best.at(i); len(n.Kids) > 4 && n.stride() == 1 {
-		sweep(0, len(n.Kids), func(lo, hi int) bool { return hi-lo <= 2 || s.clearKids(i, lo, hi) })
+		sweep(func() int { return len(n.Kids) }, func(lo, hi int) bool { return hi-lo <= 2 || s.clearKids(i, lo, hi) })
 	}
 }
 
@@ -115,15 +115,11 @@ func (s *Shrinker) pruneAndSwap(i int) {
 // switchVariant puts another variant in the place of this one: with the same
 // parts, with the same structure, or in its simplest form.
 func (s *Shrinker) switchVariant(i int) {
-	for c := 0; c < len(s.best.at(i).Choices); c++ {
-		t := s.best
-		was := t.sites[i].Choices[c]
-		if was.Value.Kind != choice.Variant {
-			continue
-		}
-		for k := range min(len(was.Domain.Variants), 4*few) {
+	t := s.best
+	for c, was := range t.at(i).Choices {
+		for k := 0; was.Value.Kind == choice.Variant && k < min(len(was.Domain.Variants), 4*few); k++ {
 			if k != int(was.Value.Bits) && s.switchTo(t, i, c, was.Domain.Variant(k)) {
-				break
+				return
 			}
 		}
 	}

@@ -22,7 +22,7 @@ func (s *Shrinker) scalarAt(sites ...int) *scalar {
 
 // put tries v at all of the scalar's sites.
 func (x *scalar) put(v choice.Value) outcome {
-	if !x.Domain.Allows(v) || compareValues(x.Domain, v, x.Value) >= 0 {
+	if !permits(x.Choice, v) || compareValues(x.Domain, v, x.Value) >= 0 {
 		return unfit
 	}
 	d := x.base.edit()

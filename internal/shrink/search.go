@@ -2,16 +2,29 @@ package shrink
 
 import "math/bits"
 
-// sweep applies edit to as much of the range from lo to hi as it will take: to
-// all of it, or else to each half. One item that must stay costs about 2 log n
-// tries. The later half goes first, so that a deletion moves nothing still to come.
-func sweep(lo, hi int, edit func(lo, hi int) bool) {
-	if lo >= hi || edit(lo, hi) || hi-lo == 1 {
-		return
+// sweep applies edit to as much of a sequence as it will take: to all of it, or
+// else to each half. One item that must stay costs about 2 log n tries. Both halves
+// are tried before either is split, so that the tries soon run on a small case.
+func sweep(length func() int, edit func(lo, hi int) bool) {
+	var split func(lo, hi int)
+	split = func(lo, hi int) {
+		if lo < 0 || hi-lo < 2 {
+			return
+		}
+		mid := (lo + hi) / 2
+		laterDone := edit(mid, hi)
+		before := length()
+		earlierDone := edit(lo, mid)
+		if gone := before - length(); !laterDone {
+			split(mid-gone, hi-gone)
+		}
+		if !earlierDone {
+			split(lo, mid)
+		}
 	}
-	mid := (lo + hi) / 2
-	sweep(mid, hi, edit)
-	sweep(lo, mid, edit)
+	if n := length(); n > 0 && !edit(0, n) {
+		split(0, n)
+	}
 }
 
 // trim deletes from a run of equal items that cannot go as a whole. Only the

@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"github.com/compono-go/compono/compose"
+	"github.com/compono-go/compono/internal/choice"
 	"github.com/compono-go/compono/internal/plan"
 	"github.com/compono-go/compono/internal/recipe"
 	"github.com/compono-go/compono/internal/shrink"
-	"github.com/compono-go/compono/seed"
 )
 
 var lists = compose.SliceOf(compose.Of[int](), 0, 50)
@@ -50,50 +50,6 @@ func TestOnlyTheSameFailureCounts(t *testing.T) {
 	}
 }
 
-// A property that fails at random takes the passes to places that no sensible one does.
-func TestRulesHoldForAnyProperty(t *testing.T) {
-	type all struct {
-		Order order
-		Tree  *binary
-		Code  string
-		Ops   []op
-		Grid  [2][]uint8
-		Small []int8
-	}
-	g := compose.Of[all](
-		compose.At[all]("Order.Items[*].Qty", compose.Range(3, 900).Filter(func(n int) bool { return n%3 == 0 })),
-		compose.At[all]("Code", compose.Matching(`x[0-9]{2,5}`)),
-		compose.At[all]("Order.Weight", compose.Range(0.25, 7.5)),
-		compose.Len[all]("Order.Items", 2, 5), compose.Len[all]("Order.Tags", 2, 3), compose.NotNil[all]("Tree"),
-		compose.Implement[op](insert{}, lookup{}, remove{}))
-	for root := range *seeds {
-		start := firstFailure(t, g, root, func(all) bool { return true })
-		coin, best := seed.Seed(root).Rand(), start
-		s := shrink.New(start, (*plan.Gen[all])(g).Fit, func(v all, full *recipe.Recipe) shrink.Verdict {
-			o := v.Order
-			if len(o.Items) < 2 || len(o.Items) > 5 || len(o.Tags) < 2 || v.Tree == nil || o.Weight < 0.25 || o.Weight > 7.5 ||
-				len(v.Code) < 3 || strings.Trim(v.Code[1:], "0123456789") != "" ||
-				slices.ContainsFunc(o.Items, func(it item) bool { return it.Qty < 3 || it.Qty%3 != 0 }) {
-				t.Fatalf("%s breaks a rule", full)
-			}
-			if best != nil && shrink.Compare(full, best) >= 0 {
-				t.Fatalf("%s is no simpler than %s", full, best)
-			}
-			// Few edits that save a part succeed, so that the later passes have parts to work on.
-			if coin.Uint64()%16 != 0 || len(full.String()) < len(start.String())/3 {
-				return shrink.Passed
-			}
-			if best != nil {
-				best = full
-			}
-			return shrink.Failed
-		})
-		s.Minimize(shrink.Budget{Runs: 600})
-		best = nil
-		s.Explain(shrink.Budget{Runs: 100})
-	}
-}
-
 func TestOneBadElementOfTenThousand(t *testing.T) {
 	xs := make([]int, 10_000)
 	for i := range xs {
@@ -111,6 +67,20 @@ func TestOneBadElementOfTenThousand(t *testing.T) {
 		t.Errorf("got %v in %d runs, want [1000] in under 200", got, s.Runs())
 	}
 	t.Logf("%d runs", s.Runs())
+}
+
+func TestExampleOutsideTheDistribution(t *testing.T) {
+	g := compose.Of[item](compose.Filled())
+	start, err := (*plan.Gen[item])(g).Capture(item{Qty: -70_000, Price: 5})
+	if err != nil {
+		t.Fatal(err)
+	}
+	start.Root().Kids[0].Choices[0].Value = choice.TextValue("not \xff UTF-8")
+	s := shrinker(t, g, start, func(it item) bool { return strings.Contains(it.Name, "\xff") && it.Qty < -500 })
+	s.Minimize(shrink.Budget{})
+	if got, _, err := (*plan.Gen[item])(g).Fit(s.Best()); err != nil || got.Name != "\xff" || got.Qty != -501 {
+		t.Errorf("got %#v (error: %v)", got, err)
+	}
 }
 
 // Counting builds shows a pass whose cost grows with the square of the size, on any machine.

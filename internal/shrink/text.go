@@ -9,18 +9,24 @@ import (
 	"github.com/compono-go/compono/internal/choice"
 )
 
+// strayByte plus a byte is the rank of that byte where it is not part of a rune.
+const strayByte = utf8.MaxRune + 1
+
 // letters returns the ranks of the runes of a Text, or the bytes of a Bytes. The
 // simplest is 0 in both.
 func letters(v choice.Value) []rune {
 	ranks := make([]rune, 0, len(v.Text))
-	if v.Kind == choice.Bytes {
-		for _, b := range []byte(v.Text) {
-			ranks = append(ranks, rune(b))
+	for text := v.Text; text != ""; {
+		r, size := utf8.DecodeRuneInString(text)
+		switch {
+		case v.Kind == choice.Bytes:
+			r, size = rune(text[0]), 1
+		case r == utf8.RuneError && size == 1:
+			r = strayByte + rune(text[0])
+		default:
+			r = runeRank(r)
 		}
-		return ranks
-	}
-	for _, r := range v.Text {
-		ranks = append(ranks, runeRank(r))
+		ranks, text = append(ranks, r), text[size:]
 	}
 	return ranks
 }
@@ -29,7 +35,7 @@ func letters(v choice.Value) []rune {
 func spell(kind choice.Kind, ranks []rune) choice.Value {
 	text := make([]byte, 0, len(ranks))
 	for _, rank := range ranks {
-		if kind == choice.Bytes {
+		if kind == choice.Bytes || rank >= strayByte {
 			text = append(text, byte(rank))
 		} else {
 			text = utf8.AppendRune(text, rankedRune(rank))
@@ -47,6 +53,7 @@ func (x *scalar) splice(lo, hi int, with ...rune) bool {
 // lowerText deletes runs of letters, makes runs the simplest letter, and lowers
 // the letters that are left.
 func (x *scalar) lowerText() {
+	length := func() int { return len(letters(x.Value)) }
 	cut := func(lo, hi int) bool { return x.splice(lo, hi) }
 	blank := func(lo, hi int) bool {
 		run := letters(x.Value)
@@ -56,7 +63,7 @@ func (x *scalar) lowerText() {
 		// A bound on the length counts bytes, and a property may count either.
 		return x.splice(lo, hi, make([]rune, len(run))...) || x.splice(lo, hi, make([]rune, len(spell(x.Value.Kind, run).Text))...)
 	}
-	sweep(0, len(letters(x.Value)), func(lo, hi int) bool {
+	sweep(length, func(lo, hi int) bool {
 		if cut(lo, hi) {
 			return true
 		}
@@ -66,7 +73,7 @@ func (x *scalar) lowerText() {
 		}
 		return false
 	})
-	sweep(0, len(letters(x.Value)), blank)
+	sweep(length, blank)
 	if x.Domain.Language != nil {
 		x.lowerMatch()
 	}

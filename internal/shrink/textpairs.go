@@ -38,7 +38,7 @@ func (s *Shrinker) deleteLettersAndCount(i int) {
 func (s *Shrinker) editTexts(i int) {
 	t := s.best
 	n := t.at(i)
-	if !n.isText() || !n.canLower() {
+	if !n.isText() || !n.canLower() || n.value().Text == "" {
 		return
 	}
 	kind, a := n.value().Kind, n.value().Text
@@ -73,8 +73,9 @@ func (s *Shrinker) editBoth(kind choice.Kind, a, b string, both func(a, b string
 	} else if at := strings.Index(b, a); at > 0 {
 		yFrom = len(letters(choice.Value{Kind: kind, Text: b[:at]}))
 	}
-	sweep(0, min(len(x), len(y)), func(lo, hi int) bool {
-		return try(slices.Delete(slices.Clone(x), xFrom+lo, xFrom+hi), slices.Delete(slices.Clone(y), yFrom+lo, yFrom+hi)) == accepted
+	sweep(func() int { return min(len(x), len(y)) }, func(lo, hi int) bool {
+		return xFrom+hi <= len(x) && yFrom+hi <= len(y) &&
+			try(slices.Delete(slices.Clone(x), xFrom+lo, xFrom+hi), slices.Delete(slices.Clone(y), yFrom+lo, yFrom+hi)) == accepted
 	})
 	for k := range min(len(x), shortList) {
 		p, q := x, y

@@ -1,7 +1,6 @@
 package shrink
 
 import (
-	"math"
 	"strings"
 
 	"github.com/compono-go/compono/internal/choice"
@@ -19,6 +18,7 @@ var variations = []variation{
 	func(d *draft, i, turn int) { extreme(d, i, turn%2 == 0) },
 	func(d *draft, i, turn int) { extreme(d, i, turn%2 == 1) },
 	resample,
+	func(d *draft, i, turn int) { resample(d, i, -turn-2) },
 }
 
 // nudge takes the next simplest value, such as 1 for 0, or an empty slice for nil.
@@ -47,8 +47,6 @@ func extreme(d *draft, i int, high bool) {
 		if high {
 			v = domain.Options[len(domain.Options)-1]
 		}
-	case domain.Kind == choice.Float && domain.NonFinite && !high:
-		v = choice.FloatValue(-math.MaxFloat32)
 	case domain.Kind == choice.Text || domain.Kind == choice.Bytes:
 		v, _ = domain.Nearest(choice.TextValue("Z 9"))
 		if high {
@@ -63,7 +61,7 @@ func extreme(d *draft, i int, high bool) {
 		v = domain.Nth(1)
 	}
 	if !domain.Allows(v) || v.Kind == choice.Nil {
-		resample(d, i, int(v.Bits&1)+len(d.base.sites))
+		resample(d, i, len(d.base.sites)+i)
 	} else if v != n.value() {
 		d.set(i, v)
 	}
