@@ -17,6 +17,10 @@ import (
 
 	"github.com/compono-go/compono/compose"
 	"github.com/compono-go/compono/compose/fake"
+	"github.com/compono-go/compono/internal/plan"
+	"github.com/compono-go/compono/internal/shrink"
+	"github.com/compono-go/compono/internal/stream"
+	"github.com/compono-go/compono/seed"
 )
 
 type Country string
@@ -147,4 +151,34 @@ func TestNames(t *testing.T) {
 	c, err := compose.Of[Company](fake.ByName()).Create(1)
 	require.NoError(t, err)
 	assert.Contains(t, data.Company["name"], c.Name)
+}
+
+func TestValuesStayRealisticWhileShrinking(t *testing.T) {
+	g := (*plan.Gen[Person])(compose.Of[Person](fake.ByName()))
+	first, start, err := g.Record(1, nil)
+	require.NoError(t, err)
+	stepper, last := shrink.NewStepper(start, g.Fit), first
+	for p, _, ok := stepper.Next(); ok; p, _, ok = stepper.Next() {
+		requireRealistic(t, p)
+		if p.City == first.City {
+			stepper.Accept()
+			last = p
+		}
+	}
+	assert.Equal(t, first.City, last.City)
+	assert.Less(t, len(last.Email), len(first.Email))
+	assert.EqualValues(t, 18, last.Age)
+}
+
+func TestValuesStayRealisticUnderTheFuzzer(t *testing.T) {
+	g, decoder := (*plan.Gen[Person])(compose.Of[Person](fake.ByName())), stream.NewDecoder(nil)
+	emails := map[string]bool{}
+	for s := range seed.Seed(300) {
+		decoder.Reset(stream.AppendRandom(nil, s))
+		p, err := g.Choose(s, decoder)
+		require.NoError(t, err)
+		requireRealistic(t, p)
+		emails[p.Email] = true
+	}
+	assert.Greater(t, len(emails), 100)
 }

@@ -163,3 +163,10 @@ func TestCaptureOfRealMessages(t *testing.T) {
 	_, err = compose.Of[*opaquepb.Order](protox.Messages()).Capture(opaque)
 	require.ErrorContains(t, err, "unknown fields")
 }
+
+func TestMessagesThatNeedTheRuleAskForIt(t *testing.T) {
+	_, err := compose.Of[*structpb.Value]().Create(1)
+	require.ErrorContains(t, err, "add protox.Messages()")
+	_, err = compose.Of[*opaquepb.Part]().Create(1)
+	require.ErrorContains(t, err, "add protox.Messages()")
+}

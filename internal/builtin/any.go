@@ -8,20 +8,26 @@ import (
 
 var anyType = reflect.TypeFor[any]()
 
+// JSON has no nil list or object: either would come back as a plain nil. Each spec
+// is made once, as the compiler finds a recursion by meeting the same rule again.
+var anyList, anyObject = notNil(reflect.TypeFor[[]any]()), notNil(reflect.TypeFor[map[string]any]())
+
+func notNil(t reflect.Type) plan.Spec {
+	return plan.Of(t, plan.Profile([]plan.Rule{plan.NotNil(t, []string{""})}))
+}
+
 // anySpec makes what encoding/json decodes into an any. Examples often hold a few
 // other types, which a recipe can pin and nothing generates.
-var anySpec = func() plan.Spec {
-	finite := plan.DomainOf(floatType)
-	finite.NonFinite, finite.Wider = false, plan.DomainOf(floatType)
-	list, object := reflect.TypeFor[[]any](), reflect.TypeFor[map[string]any]()
-	// JSON has no nil list or object: either would come back as a plain nil.
-	rules := []plan.Rule{plan.NotNil(list, []string{""}), plan.NotNil(object, []string{""})}
+func anySpec(tame bool) plan.Spec {
+	finite := floats(tame)
+	finite.NonFinite = false
+	list, object := anyList.Type(), anyObject.Type()
 	variants := []plan.Variant{
 		{Name: "bool", Spec: scalar(boolType)},
 		{Name: "float64", Spec: plan.Scalar(floatType, finite)},
 		{Name: "string", Spec: scalar(stringType)},
-		{Name: "list", Spec: plan.Of(list, plan.Profile(rules[:1]))},
-		{Name: "object", Spec: plan.Of(object, plan.Profile(rules[1:]))},
+		{Name: "list", Spec: anyList},
+		{Name: "object", Spec: anyObject},
 		{Name: "nillist", Spec: plan.Values(list, reflect.Zero(list)), PinOnly: true},
 		{Name: "nilobject", Spec: plan.Values(object, reflect.Zero(object)), PinOnly: true},
 		{Name: "bytes", Spec: scalar(bytesType), PinOnly: true},
@@ -32,7 +38,7 @@ var anySpec = func() plan.Spec {
 		variants = append(variants, plan.Variant{Name: t.Name(), Spec: scalar(t), PinOnly: true})
 	}
 	return plan.Rarely(plan.Variants(anyType, true, variants...), "bool")
-}()
+}
 
 // scalar makes any t, whatever rule the user has for that type.
 func scalar(t reflect.Type) plan.Spec { return plan.Scalar(t, plan.DomainOf(t)) }

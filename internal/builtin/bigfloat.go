@@ -56,7 +56,7 @@ func floatSpec(t reflect.Type, tame bool) plan.Spec {
 		tail.Sampler = func(*mix.Split, *choice.Place) choice.Value { return choice.Value{} }
 	}
 	parts := []plan.Part{
-		{Spec: plan.Scalar(floatType, plan.DomainOf(floatType))},
+		{Spec: plan.Scalar(floatType, floats(tame))},
 		{Name: "tail", Spec: plan.Scalar(bytesType, tail)},
 		{Name: "exp", Spec: rarely(-2048, 2048, math.MinInt32, math.MaxInt32, 1, -1, 64, -64, 1024, -1075, 2048, -2048)},
 		{Name: "prec", Spec: rarely(0, 512, 0, math.MaxUint32, 1, 24, 64, 64, 65, 113, 128, 256)},

@@ -8,8 +8,10 @@
 package builtin
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
+	"strings"
 
 	"github.com/compono-go/compono/internal/plan"
 )
@@ -34,8 +36,21 @@ func adviseType(site plan.Site) plan.Advice {
 	case t.Kind() == reflect.Struct && (privateTo(t) == "net/netip" || privateTo(t) == "math/big"):
 		return plan.Advice{Err: fmt.Errorf("%v is defined over a type of %s, without the methods that build one: "+
 			"add compose.Type(compose.Map(compose.Of[the original type](), a func that converts it))", t, privateTo(t))}
+	case needsProtox(site):
+		return plan.Advice{Err: errors.New("a protobuf message with a oneof or the opaque API cannot be filled field by field; " +
+			"add protox.Messages(), from github.com/compono-go/compono/compose/protox")}
 	}
 	return plan.Advice{}
+}
+
+// needsProtox knows generated code by its tags. An opaque message has exported
+// fields, but filling those would corrupt it.
+func needsProtox(site plan.Site) bool {
+	t := site.Type
+	if t.Kind() == reflect.Interface {
+		return site.Field.Tag.Get("protobuf_oneof") != ""
+	}
+	return t.Kind() == reflect.Struct && t.NumField() > 0 && strings.HasPrefix(t.Field(0).Tag.Get("protogen"), "opaque")
 }
 
 // specOf returns the built-in that makes a whole t, or nil.
@@ -76,7 +91,7 @@ func specOf(t reflect.Type, tame bool) plan.Spec {
 	}
 	switch {
 	case t == anyType:
-		return anySpec
+		return anySpec(tame)
 	case t.Kind() == reflect.Struct && t.ConvertibleTo(timeType):
 		return timeSpec(t, tame)
 	case isBigInt(t):

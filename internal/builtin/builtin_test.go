@@ -292,6 +292,7 @@ func TestFixturesAreTame(t *testing.T) {
 		Link    url.URL
 		Name    sql.NullString
 		Amount  *big.Int
+		Ratio   *big.Float
 		Err     error
 		Ctx     context.Context
 	}
@@ -303,6 +304,7 @@ func TestFixturesAreTame(t *testing.T) {
 		require.Regexp(t, `^https://[a-z]{8}\.example\.com/[a-z]{8}$`, r.Link.String())
 		require.True(t, r.Name.Valid)
 		require.Regexp(t, `^[1-9]\d{0,4}$`, r.Amount.String())
+		require.Positive(t, r.Ratio.Sign())
 		require.Error(t, r.Err)
 		require.NoError(t, r.Ctx.Err())
 	}

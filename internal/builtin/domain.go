@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"math"
 	"reflect"
 	"sync"
 
@@ -31,6 +32,15 @@ func between(t reflect.Type, lo, hi int64, sample func(*mix.Split, *choice.Place
 		d.Sampler = func(r *mix.Split, at *choice.Place) choice.Value {
 			return choice.Value{Kind: d.Kind, Bits: uint64(sample(r, at))}
 		}
+	}
+	return d
+}
+
+// floats returns the domain of a float64, which for a fixture is positive and small.
+func floats(tame bool) *choice.Domain {
+	d := plan.DomainOf(floatType)
+	if d.Wider = plan.DomainOf(floatType); tame {
+		d.Min, d.Max, d.NonFinite = math.Float64bits(1), math.Float64bits(choice.TameMax), false
 	}
 	return d
 }

@@ -95,3 +95,12 @@ func TestTypesThatLostTheirMethodsAreAnError(t *testing.T) {
 	peers := compose.Type(compose.Map(compose.Of[netip.Addr](), func(a netip.Addr) Peer { return Peer(a) }))
 	assert.True(t, netip.Addr(must(compose.Of[holder[Peer]](peers).Create(1)).X).IsValid())
 }
+
+func TestPathsReachTheParts(t *testing.T) {
+	for _, s := range services(t,
+		compose.At[time.Time]("(zone)", compose.Const("")),
+		compose.At[time.Time]("(nanos)", compose.Const(0)),
+	) {
+		require.Equal(t, s.Started.Truncate(time.Second).UTC(), s.Started)
+	}
+}
