@@ -80,7 +80,7 @@ func TestCheckFailsClearly(t *testing.T) {
 		"Number of parameters":        check(prop.ForAll(always)),
 		"error: no luck":              check(prop.ForAll(func(int) (bool, error) { return true, errors.New("no luck") }, gen.Int())),
 		"too dear\\x1b":               check(prop.ForAll(func(int) string { return "too dear\x1b" }, gen.Int())),
-		"check_test.go:":              check(prop.ForAll(func(n int) bool { return 1/(n-n) > 0 }, gen.Int())),
+		"check_test.go:":              check(prop.ForAll(func(n int) bool { return []bool{}[n] }, gen.Int())),
 		"undecided for a failing one": check(prop.ForAll(undecidedAtZero, gen.Int())),
 		"flaky":                       check(prop.ForAllNoShrink(func(int) bool { calls++; return calls != 3 }, gen.Int())),
 		"returned no result":          check(func(*gopter.GenParameters) *gopter.PropResult { return nil }),

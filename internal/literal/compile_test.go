@@ -167,7 +167,7 @@ func opaque(v reflect.Value) (string, bool) {
 func reads(r io.Reader) (results string) {
 	for buffer := make([]byte, 2); ; {
 		n, err := r.Read(buffer)
-		if results += fmt.Sprint(buffer[:n], err); err != nil {
+		if results += fmt.Sprintf("%q %v;", buffer[:n], err); err != nil {
 			return results
 		}
 	}
