@@ -8,6 +8,7 @@ import (
 
 	"github.com/leanovate/gopter"
 
+	"github.com/compono-go/compono/internal/fixture"
 	"github.com/compono-go/compono/internal/report"
 	"github.com/compono-go/compono/internal/scope"
 	"github.com/compono-go/compono/internal/search"
@@ -18,7 +19,7 @@ import (
 // Parameters returns gopter's default parameters with a seed that COMPONO_SEED can
 // set, as COMPONO_CASES can set MinSuccessfulTests. If t fails, the seed is printed
 // with a command that runs the whole test again on the same cases. All calls for
-// one test share one seed.
+// one test share one seed, which is also that of its fixtures.
 //
 // Several Workers race for gopter's random numbers, so no seed can replay them. A
 // failure then says so in place of the command, and COMPONO_SEED fails the test. So
@@ -33,7 +34,7 @@ func Parameters(t testing.TB) *gopter.TestParameters {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.t == nil {
-		s.t, s.seed, s.isReplay = t, root, vars.HasSeed
+		s.t, s.seed, s.isReplay = t, fixture.Share(t, root), vars.HasSeed
 		// A condition may kill the process, and the test's log with it.
 		note := witness.New(t.Name())
 		note.Write(s.seeded())

@@ -114,6 +114,7 @@ func composites() []spelling {
 		}{1}, want: `struct{ A int "json:\"a\"" }{A: 1}`},
 		{value: Pair[Item, map[string]*far.Money]{A: Item{Qty: 1}}, want: `Pair[Item, map[string]*far.Money]{A: Item{Qty: 1}}`},
 		{value: Pair[any, Pair[json.Number, func(...int)]]{}, want: `Pair[any, Pair[json.Number, func(...int)]]{}`},
+		{value: []interface{ Error() string }{io.EOF}, want: `[]interface{ Error() string }{io.EOF}`},
 		{value: []func(string) string{strings.ToUpper}, want: `[]func(string) string{strings.ToUpper}`},
 		{value: []func(){func() {}}, want: `[]func(){nil /* a func */}`, lossy: true},
 		{value: make(chan int, 2), want: `make(chan int, 2)`, lossy: true},

@@ -137,14 +137,11 @@ func (n *namer) underlying(t reflect.Type) (string, bool) {
 	case reflect.Func:
 		text = "func" + signature(t, name)
 	case reflect.Interface:
-		var methods []string
-		for i := range t.NumMethod() {
-			method := t.Method(i)
-			methods = append(methods, method.Name+signature(method.Type, name))
-			allOK = allOK && (method.IsExported() || method.PkgPath == n.pkg)
-		}
-		if text = "any"; methods != nil {
-			text = "interface" + braces(methods)
+		// Calling t.Method would make the linker keep every method of every type, which
+		// slows the fuzzer. The text will do unless it names something of a package.
+		if text = "any"; t.NumMethod() > 0 {
+			text = strings.Replace(t.String(), "interface {", "interface{", 1)
+			allOK = !strings.Contains(strings.ReplaceAll(text, "...", ""), ".")
 		}
 	case reflect.Struct:
 		var fields []string

@@ -34,7 +34,7 @@ func TestReplaySelectsOneTest(t *testing.T) {
 	const fakeGo = `go() { [ "$# $1 $2 $4 $COMPONO_SEED" = '4 test -run example.com/shop v1:1{*,A[0]=$x}' ] && "$SELF" -test.v -test.run "$3"; }; `
 	replayLines := func(script string) (lines []string) {
 		cmd := exec.CommandContext(t.Context(), "sh", "-c", fakeGo+script)
-		cmd.Env = append(os.Environ(), "SELF="+self)
+		cmd.Env = append(os.Environ(), "SELF="+self, "GORACE=atexit_sleep_ms=0")
 		out, err := cmd.CombinedOutput()
 		require.NoError(t, err, "%s\n%s", script, out)
 		for line := range strings.Lines(string(out)) {
