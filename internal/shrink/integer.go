@@ -2,6 +2,7 @@ package shrink
 
 import (
 	"math"
+	"time"
 
 	"github.com/compono-go/compono/internal/choice"
 	"github.com/compono-go/compono/internal/recipe"
@@ -86,7 +87,26 @@ func (x *scalar) lowerIntegerHard() {
 			return
 		}
 	}
+	if x.Value.Kind == choice.Instant && x.lowerYear() {
+		return
+	}
 	x.descendHard(r.length, func(k uint64) outcome { return x.put(r.at(k)) })
+}
+
+// lowerYear moves a time to the same day of an earlier year, which no fixed number
+// of seconds does.
+func (x *scalar) lowerYear() bool {
+	zero, was := time.Time{}.Unix(), x.Value
+	date := time.Unix(was.Int()+zero, 0).UTC()
+	inYear := func(year uint64) outcome {
+		moved := date.AddDate(int(year)-date.Year(), 0, 0)
+		if moved.Day() != date.Day() {
+			return unfit // that year has no leap day
+		}
+		return x.put(choice.Value{Kind: choice.Instant, Bits: uint64(moved.Unix() - zero)})
+	}
+	x.descend(uint64(max(date.Year(), 0)), inYear)
+	return x.Value != was
 }
 
 func (s site) isNumber() bool { return s.isInteger() || s.isFloat() }

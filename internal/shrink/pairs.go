@@ -214,17 +214,24 @@ func gcd(a, b uint64) uint64 {
 	return a
 }
 
-// keepProduct moves a factor from one integer to a later one.
+// keepProduct lowers a positive integer, and raises a later one so that their
+// product is the same, or as little more as can be.
 func (s *Shrinker) keepProduct(i, j int) bool {
 	t := s.best
 	a, b := t.sites[i].value(), t.sites[j].value()
-	for _, factor := range []uint64{a.Bits, 2, 3, 5} {
-		if a.Int() > 1 && b.Bits != 0 && a.Bits%factor == 0 &&
-			s.try(t.edit().set(i, choice.Value{Kind: a.Kind, Bits: a.Bits / factor}).set(j, choice.Value{Kind: b.Kind, Bits: b.Bits * factor})) {
-			return true
-		}
+	if a.Int() <= 1 || b.Int() <= 0 {
+		return false
 	}
-	return false
+	hi, lo := bits.Mul64(a.Bits, b.Bits)
+	try := func(k uint64) outcome {
+		if k <= hi {
+			return unfit
+		}
+		quotient, rest := bits.Div64(hi, lo, k)
+		return s.attempt(t.edit().set(i, choice.Value{Kind: a.Kind, Bits: k}).set(j, choice.Value{Kind: b.Kind, Bits: quotient + min(rest, 1)}))
+	}
+	s.descend(a.Bits, try)
+	return s.best != t || slices.ContainsFunc([]uint64{2, 3, 5}, func(factor uint64) bool { return a.Bits%factor == 0 && try(a.Bits/factor) == accepted })
 }
 
 // mirror puts a later integer on the other side of this one, at the same distance.

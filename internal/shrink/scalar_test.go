@@ -47,6 +47,7 @@ func TestRelatedIntegers(t *testing.T) {
 	reaches(t, "sum", small, pair{500, 1000}, func(p pair) bool { return p.A+p.B >= 1500 })
 	reaches(t, "exact sum", small, pair{0, 777}, func(p pair) bool { return p.A+p.B == 777 })
 	reaches(t, "product", small, pair{5, 1000}, func(p pair) bool { return p.A*p.B >= 5000 })
+	reaches(t, "product overflows", compose.Of[pair](within(1, 1<<62)), pair{2, 1 << 62}, func(p pair) bool { return p.A*p.B < 0 })
 	reaches(t, "double", small, pair{10, 20}, func(p pair) bool { return p.A >= 10 && p.B == 2*p.A })
 	reaches(t, "opposite", ints, pair{10, -10}, func(p pair) bool { return p.A >= 10 && p.A == -p.B })
 	reaches(t, "overflow", compose.Of[two[int32]](), two[int32]{1, math.MaxInt32}, func(p two[int32]) bool { return p.A > 0 && p.B > 0 && p.A+p.B < 0 })
@@ -88,6 +89,10 @@ func TestTimes(t *testing.T) {
 	limit := time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
 	unix := compose.Map(compose.Of[time.Time](), time.Time.Unix)
 	reaches(t, "after", unix, limit.Unix(), func(s int64) bool { return s >= limit.Unix() })
+	reaches(t, "leap day", unix, time.Date(4, 2, 29, 0, 0, 0, 0, time.UTC).Unix(), func(s int64) bool {
+		_, month, day := time.Unix(s, 0).UTC().Date()
+		return month == time.February && day == 29
+	})
 	reaches(t, "duration", compose.Of[time.Duration](), time.Hour, func(d time.Duration) bool { return d >= time.Hour })
 }
 
@@ -130,6 +135,8 @@ func TestPatterns(t *testing.T) {
 		n, err := strconv.Atoi(s)
 		return err == nil && n > 1234
 	})
+	const long = "1180591620717411303424"
+	reaches(t, "long numeral", compose.Matching(`[0-9]{22}`), long, func(s string) bool { return s >= long })
 	reaches(t, "equal but for case", compose.Of[two[string]](compose.Type(compose.Matching(`[a-cA-C]{0,3}`))), two[string]{"a", "A"},
 		func(p two[string]) bool { return p.A != p.B && strings.EqualFold(p.A, p.B) })
 	reaches(t, "version", compose.Matching(`[0-9]+\.[0-9]+\.[0-9]+(-rc[0-9])?`), "0.0.0-rc0", func(s string) bool { return strings.Contains(s, "-") })

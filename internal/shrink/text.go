@@ -1,6 +1,7 @@
 package shrink
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -175,21 +176,21 @@ func (x *scalar) lowerTextHard() {
 // lowerNumerals lowers each run of digits as a number. Letter by letter, 70000
 // could not become 65536.
 func (x *scalar) lowerNumerals() {
-	isDigit := func(r rune) bool { return '0' <= r && r <= '9' }
-	for end := len(x.Value.Text); ; {
+	const piece = 18 // digits that fit a uint64
+	for at := 0; at < len(x.Value.Text); at++ {
 		text := x.Value.Text
-		if end = strings.LastIndexFunc(text[:end], isDigit) + 1; end == 0 {
-			return
+		after := strings.TrimLeft(text[at:], "0123456789")
+		run := len(text) - at - len(after)
+		width := min(run, piece)
+		if width == 0 {
+			continue
 		}
-		before := strings.TrimRightFunc(text[:end], isDigit)
-		digits, after := text[len(before):end], text[end:]
-		end = len(before)
-		if n, err := strconv.ParseUint(digits, 10, 64); err == nil {
-			x.descend(n, func(k uint64) outcome {
-				numeral := strconv.FormatUint(k, 10)
-				return x.put(choice.Value{Kind: x.Value.Kind, Text: before + strings.Repeat("0", len(digits)-len(numeral)) + numeral + after})
-			})
-		}
+		n, _ := strconv.ParseUint(text[at:at+width], 10, 64)
+		after = strings.Repeat("9", run-width) + after
+		x.descend(n, func(k uint64) outcome {
+			return x.put(choice.Value{Kind: x.Value.Kind, Text: fmt.Sprintf("%s%0*d%s", text[:at], width, k, after)})
+		})
+		at += width - 1
 	}
 }
 
