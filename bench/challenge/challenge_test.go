@@ -94,7 +94,7 @@ func (s *score) add(a attempt) {
 func geometricMean(xs []float64) float64 {
 	logs := 0.0
 	for _, x := range xs {
-		logs += math.Log(x)
+		logs += math.Log(max(x, 1)) // a library that cannot shrink a value takes no runs
 	}
 	return math.Exp(logs / float64(len(xs)))
 }

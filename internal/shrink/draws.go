@@ -24,16 +24,21 @@ func (s *Shrinker) deleteDraws(i int) {
 	}
 }
 
-// deleteAnyDraws tries each run of a Func's draws. One that recurs on a single
-// Source leaves no trace of where its parts begin and end.
+// deleteAnyDraws tries each run of a Func's draws, also with the draw before it
+// reset, which may have asked for them. A Func that recurs on a single Source
+// leaves no trace of where its parts begin and end.
 func (s *Shrinker) deleteAnyDraws(i int) {
 	draws := s.best.at(i).Kids
-	if len(draws) > 4*shortList || !slices.ContainsFunc(draws, func(n *recipe.Node) bool { return n.Step.Kind == choice.Param && n.Step.Index > 0 }) {
+	isRepeated := func(n *recipe.Node) bool { return n.Step.Kind == choice.Param && n.Step.Index > 0 }
+	if len(draws) > 4*shortList || !slices.ContainsFunc(draws, isRepeated) {
 		return
 	}
 	for width := len(draws) - 1; width > 0; width-- {
 		for lo := 0; lo+width <= len(s.best.at(i).Kids); lo++ {
-			s.try(s.best.edit().cut(i, lo, lo+width).smaller())
+			t := s.best
+			if !s.try(t.edit().cut(i, lo, lo+width).smaller()) && lo > 0 && !t.sites[t.kids(i)[lo-1]].plain {
+				s.try(t.edit().clear(t.kids(i)[lo-1]).cut(i, lo, lo+width).smaller())
+			}
 		}
 	}
 }
@@ -62,8 +67,8 @@ func (s *Shrinker) deleteDrawRun(i, lo, hi int) bool {
 			return true
 		}
 		// The other draws may be indices of the ones that are counted.
-		counted := t.sites[count]
-		if hi-lo == 1 && s.renumber(t, i, lo, max(lo-counted.slot-1, 1), int(counted.value().Bits), func(j int) bool { return t.sites[j].parent == i }) {
+		index, length := lo-t.sites[count].slot-1, int(t.sites[count].value().Bits)
+		if hi-lo == 1 && s.renumber(t, i, lo, max(index, 1), length, func(j int) bool { return t.sites[j].parent == i }) {
 			return true
 		}
 	}

@@ -66,7 +66,8 @@ func (x *scalar) lowerFloatHard() {
 	}
 	half := math.Copysign(0.5, f)
 	_, exponent := math.Frexp(f)
-	if slices.ContainsFunc([]float64{0.5, 0.1, math.Trunc(f) + half, math.Trunc(f) - half, math.Ldexp(half, exponent), 1 - f}, x.takesFloat) {
+	landmarks := []float64{0.5, 0.1, math.Trunc(f) + half, math.Trunc(f) - half, math.Ldexp(half, exponent), 1 - f}
+	if slices.ContainsFunc(landmarks, x.takesFloat) {
 		return
 	}
 	if n, try := x.floatSteps(); n < 1<<32 {

@@ -106,7 +106,8 @@ func (s *Shrinker) merge(i, partners int) bool {
 	return slices.ContainsFunc(t.numbersAfter(i, partners), func(j int) bool {
 		list, position, ok := t.element(i)
 		from, to := t.sites[i], t.sites[j]
-		return ok && to.Step.Name == from.Step.Name && s.try(t.edit().set(j, sum(to, from.value())).cut(list, position, position+1).smaller())
+		return ok && to.Step.Name == from.Step.Name &&
+			s.try(t.edit().set(j, sum(to, from.value())).cut(list, position, position+1).smaller())
 	})
 }
 
@@ -228,10 +229,13 @@ func (s *Shrinker) keepProduct(i, j int) bool {
 			return unfit
 		}
 		quotient, rest := bits.Div64(hi, lo, k)
-		return s.attempt(t.edit().set(i, choice.Value{Kind: a.Kind, Bits: k}).set(j, choice.Value{Kind: b.Kind, Bits: quotient + min(rest, 1)}))
+		raised := choice.Value{Kind: b.Kind, Bits: quotient + min(rest, 1)}
+		return s.attempt(t.edit().set(i, choice.Value{Kind: a.Kind, Bits: k}).set(j, raised))
 	}
 	s.descend(a.Bits, try)
-	return s.best != t || slices.ContainsFunc([]uint64{2, 3, 5}, func(factor uint64) bool { return a.Bits%factor == 0 && try(a.Bits/factor) == accepted })
+	return s.best != t || slices.ContainsFunc([]uint64{2, 3, 5}, func(factor uint64) bool {
+		return a.Bits%factor == 0 && try(a.Bits/factor) == accepted
+	})
 }
 
 // mirror puts a later integer on the other side of this one, at the same distance.

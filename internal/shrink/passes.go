@@ -66,8 +66,11 @@ const (
 func (s *Shrinker) applyPasses() {
 	for round := 0; ; round++ {
 		before := s.best
+		// After progress, the first round stops short of the last two tiers, and the
+		// next few short of the last.
+		last := min(2+round, 3+round/4)
 		for depth, tier := range tiers {
-			if s.best != before && depth > min(2+round, 3+round/4) {
+			if s.best != before && depth > last {
 				break
 			}
 			for i := 1; i < len(s.best.sites); i++ {

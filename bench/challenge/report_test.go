@@ -33,6 +33,27 @@ func check[T any](t testing.TB, g *compose.Gen[T], root int, fails func(T) bool)
 
 var leafLine = regexp.MustCompile(`(?m)^\S+ = .*$`)
 
+func TestOnlyTheCauseIsListed(t *testing.T) {
+	type order struct {
+		Total int
+		Items []struct{ Price, Qty int }
+	}
+	for root := range 10 {
+		division, _ := check(t, compose.Of[order](), root, func(o order) bool {
+			if len(o.Items) > 0 {
+				o.Total /= o.Items[0].Qty
+			}
+			return false
+		})
+		comparison, _ := check(t, compose.Of[pair](), root, func(p pair) bool { return p.B > 10 })
+		for report, want := range map[string]string{division: "order.Items[0].Qty = 0", comparison: "pair.B = 11"} {
+			if !slices.Equal(leafLine.FindAllString(report, -1), []string{want}) {
+				t.Errorf("want only %s in:\n%s", want, report)
+			}
+		}
+	}
+}
+
 var pods = compose.Of[corev1.Pod](compose.Constructor(resource.NewQuantity, "value", "format"))
 
 func hasSlowProbe(pod corev1.Pod) bool {
