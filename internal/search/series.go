@@ -2,14 +2,17 @@ package search
 
 import (
 	"fmt"
+	"strconv"
 	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
 
+	"github.com/compono-go/compono/internal/mix"
 	"github.com/compono-go/compono/internal/report"
 	"github.com/compono-go/compono/internal/trial"
 	"github.com/compono-go/compono/internal/witness"
+	"github.com/compono-go/compono/seed"
 )
 
 // What a report adds when a case did not fail in the ordinary way.
@@ -28,6 +31,7 @@ type series struct {
 	listed []Case
 	// freshListed counts the fresh cases among the listed, and wanted those that must pass.
 	freshListed, wanted int
+	items               mix.Siblings
 
 	note *witness.Note
 	// watchOuter says that the test had not failed before the first case.
@@ -49,6 +53,7 @@ func (s *series) run() bool {
 	s.T.Helper()
 	s.note = witness.New(s.T.Name())
 	defer s.note.Erase()
+	s.items = mix.Children(uint64(s.Root.ForkKey("CreateMany")), mix.Key)
 	s.watchOuter = !s.T.Failed()
 	runner := trial.Runner{Outer: s.T, Late: s.failLate}
 	limit := timeLeft(s.Deadline)
@@ -72,7 +77,14 @@ func (s *series) at(index int) Case {
 	if index < len(s.listed) {
 		return s.listed[index]
 	}
-	return s.FreshCase(index - len(s.listed) + s.freshListed + 1)
+	nth := index - len(s.listed) + s.freshListed + 1
+	if nth == 1 {
+		return s.FreshCase(1)
+	}
+	// This is FreshCase, less the hashing that all items share.
+	var digits [20]byte
+	item := s.items.Named(string(strconv.AppendInt(digits[:0], int64(nth-2), 10)))
+	return Case{Origin: report.Fresh, Number: nth, Seed: seed.Seed(item)}
 }
 
 // Next implements [trial.Series].

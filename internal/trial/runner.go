@@ -95,6 +95,8 @@ type worker struct {
 
 	mu      sync.Mutex
 	current *T // nil between runs
+	// spare are allocated together. None is used twice, as a straggler may hold it.
+	spare   []T
 	more    bool
 	expired bool
 }
@@ -115,7 +117,11 @@ func (w *worker) next() *T {
 	}
 	var id ID
 	if id, w.more = w.series.Next(); w.more {
-		w.current = w.runner.start(id)
+		if len(w.spare) == 0 {
+			w.spare = make([]T, 16)
+		}
+		w.current, w.spare = &w.spare[0], w.spare[1:]
+		w.current.TB, w.current.runner, w.current.id = w.runner.Outer, w.runner, id
 	}
 	return w.current
 }

@@ -12,10 +12,12 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/compono-go/compono/internal/witness/watcher"
 )
 
 // Blanks are numbers that stand, in the text of a note, for those that change with
-// every case. Each is as wide as the widest number that [Note.Fill] puts there.
+// every case. Their digits make room for what [Note.Fill] puts there.
 const (
 	SeedBlank  = 18446744073709551557
 	CountBlank = 2147483629
@@ -69,20 +71,23 @@ func (n *Note) WriteForm(text string) {
 	}
 }
 
-// Fill puts numbers in the blanks. A count that is too wide keeps its first digits.
+// Fill puts numbers in the blanks.
 func (n *Note) Fill(seed uint64, count int) {
 	if n == nil {
 		return
 	}
-	var seedDigits, countDigits [20]byte
-	strconv.AppendUint(seedDigits[:0], seed, 10)
-	strconv.AppendInt(countDigits[:0], int64(count), 10)
+	seedBytes, countBytes := number(seed), number(uint64(count))
 	for _, at := range n.seeds {
-		n.space.put(at, seedDigits[:])
+		n.space.put(at, seedBytes[:])
 	}
 	for _, at := range n.counts {
-		n.space.put(at, countDigits[:10])
+		n.space.put(at, countBytes[:10])
 	}
+}
+
+// number returns n as the watcher reads it, padded to the widest blank.
+func number(n uint64) [20]byte {
+	return [20]byte{watcher.Number, byte(n), byte(n >> 8), byte(n >> 16), byte(n >> 24), byte(n >> 32), byte(n >> 40), byte(n >> 48), byte(n >> 56)}
 }
 
 // Erase withdraws the note. It can be written again.
