@@ -41,11 +41,21 @@ func Constructor(fn any, names []string) Rule {
 	pointed.spec = &pointedSpec{typed{result.Elem()}, spec, made.rules[0]}
 	// A *T among the parameters is nil or constructed if nothing else can make a
 	// T, as in Cons(head, tail). Otherwise it is a plain one to adjust.
-	if promotes(result) || result.Elem().Kind() != reflect.Struct {
+	if !isSealed(result.Elem()) {
 		spec.twin = pointed
 	}
 	return Rule{append(made.rules, pointed)}
 }
+
+// constructs reports whether the rule is a Constructor of t.
+func (r *rule) constructs(t reflect.Type) bool {
+	form, ok := r.spec.(*formSpec)
+	return ok && form.maker == Call && form.typ == t
+}
+
+// isSealed reports whether t is a struct with no exported field. A pointer to one
+// among its own constructor's parameters can only mean recursion.
+func isSealed(t reflect.Type) bool { return t.Kind() == reflect.Struct && !promotes(t) }
 
 // parameters names them by their ordinals unless the user has.
 func parameters(fn reflect.Type, names []string) ([]Part, string) {

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"slices"
+
 	"github.com/compono-go/compono/internal/choice"
 	"github.com/compono-go/compono/seed"
 )
@@ -21,6 +23,7 @@ func (c *compiler) pointerTo(at site, compile func(site) node) node {
 	n.domain = defaultDomain(at, &choice.Domain{Kind: choice.Pointer, Nilable: true})
 	next := at.as(t)
 	next.limits.notNil = false
+	next.spent = slices.DeleteFunc(slices.Clone(at.spent), func(r *rule) bool { return r.constructs(t) && isSealed(t) })
 	c.optionally(markCyclic(n.domain), func() { n.elem = c.newPart(t, compile(next)) })
 	if zero, ok := n.elem.node.(*zeroNode); ok && zero.unmade && !at.limits.notNil {
 		return zero.as(at.typ)

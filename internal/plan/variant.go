@@ -93,6 +93,9 @@ func (s *variantsSpec) compile(c *compiler, at site) node {
 		next.limits = limits{notNil: next.typ.Kind() == reflect.Pointer}
 		// The rules that arrived here are for the interface, not for what it holds.
 		next.cursors = slices.DeleteFunc(slices.Clone(at.cursors), cursor.arrived)
+		if next.typ.Kind() != reflect.Interface {
+			next.spent = nil // the variant's constructor may take the interface again
+		}
 		n.add(c, next, v.Spec)
 	}
 	return n
