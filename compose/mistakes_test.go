@@ -56,14 +56,19 @@ func TestEachMistakeNamesItsPathCauseAndRemedy(t *testing.T) {
 
 		`Neg.X: the interface compose_test.Expr has no variants; add compose.Implement[Expr]`: errorOf(compose.Of[Neg]()),
 		`priced.Price: compose_test.Money has only private fields; add compose.Constructor`:   errorOf(compose.Of[priced]()),
-		`a cycle with no way out`:             errorOf(compose.Of[chain](compose.NotNil[chain]("Next"))),
-		`must contain another`:                errorOf(compose.Of[Expr](compose.Implement[Expr](Add{}))),
-		`nothing fills it`:                    errorOf(compose.Of[func()]()),
-		`is not an interface`:                 order(compose.Implement(Item{})),
-		`it is not a function`:                order(compose.Constructor(Money{})),
-		`must return a value, or a value and`: order(compose.Constructor(func() (int, bool) { return 0, false })),
-		`it has 1 parameters and 2 names`:     errorOf(compose.Of[Money](compose.Constructor(NewMoney, "a", "b"))),
-		`is shared by a string and a int`:     errorOf(compose.Of[Order](compose.Type(text.Shared("k")), compose.Type(compose.Const(1).Shared("k")))),
+		`a cycle with no way out`:                   errorOf(compose.Of[chain](compose.NotNil[chain]("Next"))),
+		`must contain another`:                      errorOf(compose.Of[Expr](compose.Implement[Expr](Add{}))),
+		`nothing fills it`:                          errorOf(compose.Of[func()]()),
+		`is not an interface`:                       order(compose.Implement(Item{})),
+		`it is not a function`:                      order(compose.Constructor(Money{})),
+		`must return a value, or a value and`:       order(compose.Constructor(func() (int, bool) { return 0, false })),
+		`it has 1 parameters and 2 names`:           errorOf(compose.Of[Money](compose.Constructor(NewMoney, "a", "b"))),
+		`Money has only private fields`:             errorOf(compose.Of[*Money](compose.NotNil[*Money](""))),
+		`priced.Price: compose_test.Money has only`: errorOf(compose.Of[priced](compose.At[priced]("Price", compose.Of[Money]()))),
+		`Order.Items, which has at most 3 elements`: order(compose.Len[Order]("Items", 0, 3), compose.Skip[Order]("Items[3]")),
+		`passes the limit of 4194304 elements`:      errorOf(compose.Of[*[1<<22 + 1]byte]()),
+		`When[string]: its function panicked at `:   order(compose.When(func(f reflect.StructField) bool { return f.Tag[9] == 0 }, text)),
+		`is shared by a string and a int`:           errorOf(compose.Of[Order](compose.Type(text.Shared("k")), compose.Type(compose.Const(1).Shared("k")))),
 	} {
 		require.ErrorContains(t, err, want)
 		require.NotContains(t, err.Error(), "mistakes:", "one slip is one mistake")

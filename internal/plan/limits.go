@@ -96,6 +96,9 @@ func lengthDomain(at site, kind choice.Kind, own *bounds) *choice.Domain {
 	return defaultDomain(at, d)
 }
 
+// longest returns the most elements that a recipe may give a collection.
+func longest(d *choice.Domain) int { return int(d.Widest().Max) }
+
 func setLength(d *choice.Domain, length bounds) {
 	d.Min, d.Max = uint64(length.min), uint64(min(length.max, choice.MaxLength))
 	d.Nilable = d.Nilable && length.min == 0

@@ -32,8 +32,8 @@ type entry struct{ key, value slot }
 func (c *compiler) mapping(at site) node {
 	n := &mapNode{layout: layoutOf(at.typ), domain: lengthDomain(at, choice.Length, nil), table: tableOf(at.typ)}
 	c.optionally(markCyclic(n.domain), func() {
-		n.keys = c.parts(at, choice.MapKey, at.typ.Key(), nil)
-		n.values = c.parts(at, choice.MapValue, at.typ.Elem(), nil)
+		n.keys = c.parts(at, choice.MapKey, at.typ.Key(), nil, longest(n.domain))
+		n.values = c.parts(at, choice.MapValue, at.typ.Elem(), nil, longest(n.domain))
 	})
 	for _, half := range []*parts{&n.keys, &n.values} {
 		if zero, ok := half.unfillable(); ok && at.limits == (limits{}) {

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -25,9 +26,14 @@ type parts struct {
 	special map[int]*part
 }
 
-func (c *compiler) parts(at site, kind choice.StepKind, t reflect.Type, spec Spec) parts {
+// parts compiles those of a collection that has at most longest of them.
+func (c *compiler) parts(at site, kind choice.StepKind, t reflect.Type, spec Spec, longest int) parts {
 	all := parts{part: c.part(at, pathStep{Kind: kind, Index: anyIndex}, t, spec), kind: kind}
 	for _, i := range at.indexes(kind) {
+		if i >= longest {
+			c.block(at, fmt.Sprintf("has at most %d elements; use a lower index, or allow more", longest))
+			break
+		}
 		if all.special == nil {
 			all.special = map[int]*part{}
 		}

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"fmt"
 	"reflect"
 	"slices"
 )
@@ -106,7 +107,7 @@ func (c *compiler) otherCandidates(at *site) []candidate {
 				continue
 			}
 		case r.match != nil:
-			if !at.field.direct || !fitsBehindPointers(r.spec, at.typ) || !r.match(at.field.owner.Field(at.field.index)) {
+			if !at.field.direct || !fitsBehindPointers(r.spec, at.typ) || !c.matches(r.rule, at.field.owner.Field(at.field.index)) {
 				continue
 			}
 		case r.typ != at.typ:
@@ -115,6 +116,17 @@ func (c *compiler) otherCandidates(at *site) []candidate {
 		found = append(found, k)
 	}
 	return found
+}
+
+// matches asks a When about a field.
+func (c *compiler) matches(r *rule, f reflect.StructField) bool {
+	defer func() {
+		if value := recover(); value != nil {
+			c.used[r] = true
+			c.mistake(fmt.Sprintf("%s: its function panicked%s: %v; make it answer for any field", r.name, panicSite(), value))
+		}
+	}()
+	return r.match(f)
 }
 
 // decide applies the strongest candidate that fills the position, narrowed by

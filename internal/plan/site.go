@@ -91,6 +91,11 @@ func (at site) indexes(kind choice.StepKind) []int {
 	return slices.Compact(found)
 }
 
+// entered reports whether a path leads on into the site's parts.
+func (at site) entered() bool {
+	return slices.ContainsFunc(at.cursors, func(c cursor) bool { return !c.arrived() })
+}
+
 // activated adds a cursor for each path rule that starts at the site's type.
 func (at site) activated() site {
 	for _, r := range at.scope.rules {

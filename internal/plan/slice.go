@@ -45,7 +45,7 @@ func (c *compiler) plainBytes(at site) bool {
 
 func (c *compiler) sliceOf(at site, elem Spec, own *bounds) node {
 	n := &sliceNode{viewer: viewerOf(at.typ), domain: lengthDomain(at, choice.Length, own)}
-	c.optionally(markCyclic(n.domain), func() { n.elems = c.parts(at, choice.Elem, at.typ.Elem(), elem) })
+	c.optionally(markCyclic(n.domain), func() { n.elems = c.parts(at, choice.Elem, at.typ.Elem(), elem, longest(n.domain)) })
 	if zero, ok := n.elems.unfillable(); ok && at.limits == (limits{}) {
 		return zero.as(at.typ)
 	}
@@ -114,10 +114,13 @@ func (n *sliceNode) describe(d *describer) {
 func (n *sliceNode) height() int { return n.elems.heightOf(int(n.domain.Min)) }
 
 func (c *compiler) array(at site) node {
+	if at.typ.Len() > choice.MaxLength {
+		return c.fail(at, "%s passes the limit of %d elements; add compose.Skip, or make it with Map or Func", at.typ, choice.MaxLength)
+	}
 	if c.plainBytes(at) {
 		return newScalar(at.typ, defaultDomain(at, DomainOf(at.typ)))
 	}
-	n := &arrayNode{at.typ.Len(), c.parts(at, choice.Elem, at.typ.Elem(), nil)}
+	n := &arrayNode{at.typ.Len(), c.parts(at, choice.Elem, at.typ.Elem(), nil, at.typ.Len())}
 	if zero, ok := n.elems.unfillable(); ok {
 		return zero.as(at.typ)
 	}

@@ -62,7 +62,7 @@ func (c *compiler) structure(at site) node {
 		}
 		n.add(member{c.newPart(f.Type, made), f.Offset, i, step})
 	}
-	if hidden > 0 && (hasExportedName(t) || open) && len(at.cursors) == 0 && !promotes(t) {
+	if hidden > 0 && (hasExportedName(t) || open) && !at.entered() && !promotes(t) {
 		return c.fail(at, "%s has only private fields; add compose.Constructor with a function that makes one, or compose.Unexported[%s]()", t, t)
 	}
 	return n

@@ -88,7 +88,7 @@ func (c *compiler) unused(r *rule, l *layer) string {
 	}
 	// A rule that lost all of its positions to other rules was not ignored.
 	seen := map[reflect.Type]bool{}
-	if slices.ContainsFunc(c.replaced, func(t reflect.Type) bool { return r.concerns(t, seen) }) {
+	if slices.ContainsFunc(c.replaced, func(t reflect.Type) bool { return c.concerns(r, t, seen) }) {
 		return ""
 	}
 	const remedy = "; remove the rule, or put it in a Profile, whose rules may go unused (draws in a Func inherit no rules)"
@@ -103,7 +103,7 @@ func (c *compiler) unused(r *rule, l *layer) string {
 }
 
 // concerns reports whether the rule would have had a say in a plain t.
-func (r *rule) concerns(t reflect.Type, seen map[reflect.Type]bool) bool {
+func (c *compiler) concerns(r *rule, t reflect.Type, seen map[reflect.Type]bool) bool {
 	if seen[t] {
 		return false
 	}
@@ -114,16 +114,16 @@ func (r *rule) concerns(t reflect.Type, seen map[reflect.Type]bool) bool {
 	switch t.Kind() {
 	case reflect.Struct:
 		for i := range t.NumField() {
-			if f := t.Field(i); r.match != nil && r.match(f) || r.concerns(f.Type, seen) {
+			if f := t.Field(i); r.match != nil && c.matches(r, f) || c.concerns(r, f.Type, seen) {
 				return true
 			}
 		}
 		return false
 	case reflect.Map:
-		return r.concerns(t.Key(), seen) || r.concerns(t.Elem(), seen)
+		return c.concerns(r, t.Key(), seen) || c.concerns(r, t.Elem(), seen)
 	case reflect.Interface:
 		return r.typ != nil && t.NumMethod() > 0 && reflect.PointerTo(pointee(r.typ)).Implements(t)
 	default:
-		return nests(t) && r.concerns(t.Elem(), seen)
+		return nests(t) && c.concerns(r, t.Elem(), seen)
 	}
 }
