@@ -32,18 +32,26 @@ func Either[T any](gens []*Gen[T]) *Gen[T] {
 func (s *eitherSpec) compile(c *compiler, at site) node {
 	d := indexDomain(at, len(s.specs))
 	n := &eitherNode{alternatives{domain: d, all: d.Variants, markDomain: markCyclic(d)}}
-	// Limits that one alternative cannot meet must not doom the others.
-	inner := at
-	if at.limits.notNil {
-		inner.limits = limits{}
-	}
+	// Limits that one alternative cannot meet must not doom the others, so they
+	// filter the whole choice.
 	for _, spec := range s.specs {
+		inner := at
+		if inner.limits.notNil = false; !aimsAtLength(spec) || at.limits.excludes(spec) {
+			inner.limits = limits{}
+		}
 		n.add(c, inner, spec)
 	}
-	if at.limits.notNil {
-		return enforce(at, n)
+	return enforce(at, n)
+}
+
+// aimsAtLength reports whether a spec meets a Len without rejecting values.
+func aimsAtLength(spec Spec) bool {
+	switch spec.(type) {
+	case *sliceSpec, *eitherSpec:
+		return true
+	default:
+		return leadsToOf(spec)
 	}
-	return n
 }
 
 type eitherNode struct{ alternatives }

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"reflect"
 	"slices"
@@ -49,6 +50,30 @@ func (l limits) admit(v reflect.Value) bool {
 	return !l.sized || !hasLength(v.Type()) || l.length.min <= v.Len() && v.Len() <= l.length.max
 }
 
+// excludes reports whether a spec is certain to give nothing within the limits.
+func (l limits) excludes(spec Spec) bool {
+	switch spec := spec.(type) {
+	case *valuesSpec:
+		return !slices.ContainsFunc(spec.values, l.admit)
+	case *scalarSpec:
+		admit := func(v choice.Value) bool { return l.admit(reflect.ValueOf(v.Text)) }
+		return spec.domain.Kind == choice.Text && spec.domain.Options != nil && !slices.ContainsFunc(spec.domain.Options, admit)
+	case *sliceSpec:
+		_, overlap := spec.length.intersect(l.length)
+		return l.sized && !overlap
+	default:
+		return false
+	}
+}
+
+// checkLimit reports a Len or a NotNil that leaves a rule of its own standing no value.
+func (c *compiler) checkLimit(at site, limit, k candidate) {
+	l := limits{limit.length, limit.kind == sizes, limit.kind == forbidsNil}
+	if limit.narrows() && k.spec != nil && (l.sized || fits(k.spec, at.typ)) && l.excludes(k.spec) {
+		c.mistake(fmt.Sprintf("%s: %s allows no value that %s gives; change one of them", at.path, limit.name, k.name))
+	}
+}
+
 // reachable reports whether a candidate often gives a value within the limits, as
 // far as that shows without building one.
 func (l limits) reachable(k candidate) bool {
@@ -56,7 +81,7 @@ func (l limits) reachable(k candidate) bool {
 	case nil:
 		return !l.notNil && l.length.min == 0
 	case *valuesSpec:
-		return slices.ContainsFunc(spec.values, l.admit)
+		return !l.excludes(spec)
 	case *scalarSpec:
 		const samples, enough = 200, 4
 		hits := 0
@@ -89,6 +114,8 @@ func lengthDomain(at site, kind choice.Kind, own *bounds) *choice.Domain {
 	d := &choice.Domain{Kind: kind, Max: choice.MaxLength, Nilable: true}
 	if own == nil {
 		own = at.scope.collections
+	} else if both, ok := own.intersect(at.limits.length); ok && at.limits.sized {
+		at.limits.length = both
 	}
 	if own != nil {
 		setLength(d, *own)

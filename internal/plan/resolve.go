@@ -136,8 +136,13 @@ func (c *compiler) decide(at site, candidates []candidate, otherwise func(site) 
 	for i, k := range candidates {
 		c.used[k.rule] = true
 		for _, other := range candidates[:i] {
-			if precedence(other, k) == 0 && !k.fallback && clash(other.kind, k.kind) {
+			switch {
+			case precedence(other, k) != 0 || k.fallback:
+			case clash(other.kind, k.kind):
 				c.conflict(other.rule, k.rule)
+			case precedence(candidates[0], k) == 0:
+				c.checkLimit(at, other, k)
+				c.checkLimit(at, k, other)
 			}
 		}
 	}

@@ -74,6 +74,11 @@ func (b bounds) mistake() string {
 	}
 }
 
+func (b bounds) intersect(other bounds) (both bounds, ok bool) {
+	both = bounds{max(b.min, other.min), min(b.max, other.max)}
+	return both, both.min <= both.max
+}
+
 func one(r *rule) Rule { return Rule{[]*rule{r}} }
 
 // Type fills every value of the spec's type.
