@@ -142,3 +142,10 @@ func TestMisusesWhileBuilding(t *testing.T) {
 		require.ErrorContains(t, errorOf(compose.Of[pair](compose.At[pair]("A", g))), want)
 	}
 }
+
+func TestAFixtureLeavesItsTameValuesForAFilter(t *testing.T) {
+	large := compose.Range(0, 1<<30).Filter(func(n int) bool { return n > 20_000 })
+	require.Greater(t, large.Fixture(t), 20_000)
+	short := compose.Matching("[a-z]+").Filter(func(s string) bool { return len(s) < 4 })
+	require.Regexp(t, "^[a-z]{1,3}$", short.Fixture(t))
+}

@@ -161,8 +161,8 @@ func (b *builder) choose(d *choice.Domain, s seed.Seed) choice.Value {
 		return d.Sample(b.place(s))
 	}
 	asked := d
-	if b.wide && d.Tame && d.Wider != nil {
-		asked = d.Wider
+	if b.wide && d.Tame {
+		asked = untamed(d)
 	}
 	v, err := b.chooser.Choose(asked, b.place(s))
 	if err != nil {

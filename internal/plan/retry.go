@@ -96,3 +96,13 @@ func (b *builder) untilAccepted(a attempter, dst slot, s seed.Seed) {
 		s = b.again(&r)
 	}
 }
+
+// untamed returns what a fixture's domain would be outside a fixture.
+func untamed(d *choice.Domain) *choice.Domain {
+	if d.Wider != nil {
+		return d.Wider
+	}
+	wild := *d
+	wild.Tame = false
+	return &wild
+}
