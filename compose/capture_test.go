@@ -1,6 +1,7 @@
 package compose_test
 
 import (
+	"fmt"
 	"math"
 	"testing"
 
@@ -87,5 +88,22 @@ func TestWhatCannotBeCaptured(t *testing.T) {
 		"none of the values that Const or": captureError(compose.OneOf(Item{Qty: 1}), Item{}),
 	} {
 		require.ErrorContains(t, err, want)
+	}
+}
+
+func TestCaptureFindsTheVeryValueThatIsListed(t *testing.T) {
+	type reading struct{ Value float64 }
+	var closures []func() int
+	for i := range 3 {
+		closures = append(closures, func() int { return i })
+	}
+	for i, r := range []reading{{0}, {math.Copysign(0, -1)}, {math.NaN()}} {
+		want := fmt.Sprintf("@%d/3", i)
+		recipe, err := compose.OneOf(reading{0}, reading{math.Copysign(0, -1)}, reading{math.NaN()}).Capture(r)
+		require.NoError(t, err)
+		require.Contains(t, recipe, want)
+		recipe, err = compose.OneOf(closures...).Capture(closures[i])
+		require.NoError(t, err)
+		require.Contains(t, recipe, want)
 	}
 }

@@ -75,12 +75,7 @@ func (n *valuesNode) fill(b *builder, dst slot, s seed.Seed) {
 }
 
 func (n *valuesNode) capture(c *capturer, src slot) error {
-	v := n.value(src)
-	i := slices.IndexFunc(n.values, func(known reflect.Value) bool { return identical(known, v) })
-	if i < 0 {
-		i = slices.IndexFunc(n.values, func(known reflect.Value) bool { return reflect.DeepEqual(known.Interface(), v.Interface()) })
-	}
-	switch {
+	switch i := n.find(src); {
 	case i < 0:
 		return c.errorf("it is none of the values that Const or OneOf lists; add it to them")
 	case len(n.values) == 1:
@@ -90,12 +85,21 @@ func (n *valuesNode) capture(c *capturer, src slot) error {
 	}
 }
 
-// identical tells apart what DeepEqual cannot: funcs, and equal values at different addresses.
-func identical(a, b reflect.Value) bool {
-	if a.Kind() == reflect.Func {
-		return a.Pointer() == b.Pointer()
+// find returns the index of the listed value in src, or -1. The strictest test
+// comes first: only bytes tell closures apart, or -0 from 0, and find a NaN, and
+// DeepEqual confuses equal values at different addresses.
+func (n *valuesNode) find(src slot) int {
+	v := n.value(src)
+	for _, same := range []func(known reflect.Value) bool{
+		func(known reflect.Value) bool { return n.sameBytes(n.hold(known), src) },
+		func(known reflect.Value) bool { return known.Comparable() && v.Comparable() && known.Equal(v) },
+		func(known reflect.Value) bool { return reflect.DeepEqual(known.Interface(), v.Interface()) },
+	} {
+		if i := slices.IndexFunc(n.values, same); i >= 0 {
+			return i
+		}
 	}
-	return a.Comparable() && b.Comparable() && a.Equal(b)
+	return -1
 }
 
 func (n *valuesNode) describe(d *describer) {
