@@ -11,6 +11,8 @@ import (
 type call struct {
 	fn   reflect.Value
 	args []reflect.Value
+	// isCopy is set if the value is a copy of what the result points to.
+	isCopy bool
 	// writing is set while the arguments are written: one of them may equal the result.
 	writing bool
 }
@@ -38,7 +40,7 @@ func (p *printer) callOf(v reflect.Value) (c *call, name string, ok bool) {
 		return nil, "", false
 	}
 	name, ok = p.funcName(c.fn)
-	if _, isNamed := p.typeName(v.Type()); c.fn.Type().NumOut() > 1 && !isNamed {
+	if _, isNamed := p.typeName(c.fn.Type().Out(0)); c.fn.Type().NumOut() > 1 && !isNamed {
 		ok = false
 	}
 	c.writing = true
@@ -67,9 +69,12 @@ func (p *printer) constructed(v reflect.Value, at place) (string, bool) {
 	}
 	text := p.invocation(c, name)
 	if results := c.fn.Type().NumOut(); results > 1 && !p.inComment {
-		resultType, _ := p.typeName(v.Type())
+		resultType, _ := p.typeName(c.fn.Type().Out(0))
 		p.spend(firstResult(resultType, "", results))
 		text = firstResult(resultType, text, results)
+	}
+	if c.isCopy {
+		text = "*" + text
 	}
 	return text, true
 }

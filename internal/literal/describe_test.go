@@ -151,6 +151,11 @@ func TestACallIsShownOnlyIfItGivesTheValue(t *testing.T) {
 	})
 	require.Contains(t, explain(t, changed, isSet), `Value: &Item{SKU: "x"}`)
 
+	copied := compose.Of[Item](compose.Constructor(newItem, "qty"))
+	always := func(Item) bool { return true }
+	require.Contains(t, explain(t, copied, always), "Value: *newItem(0)")
+	require.Contains(t, explain(t, compose.Map(copied, func(i Item) Item { return i }), always), "Value: *newItem(0)")
+
 	unnamed := compose.Of[far.Money](compose.Constructor(func(n int) far.Money { return far.New(n + 1) }, "n"))
 	require.Regexp(t, `Value: far.Money{ /\* cents: 1 \*/ } /\* made by .*func\d+\(0\) \*/`, explain(t, unnamed, func(far.Money) bool { return true }))
 }
@@ -160,6 +165,7 @@ func composed() []spelling {
 	return slices.Concat(
 		sample(compose.Of[Order]()),
 		sample(invoices),
+		sample(compose.Of[Pair[far.Email, []far.Email]](compose.Constructor(far.ParseEmail, "user", "host"))),
 		sample(compose.Of[Pair[map[float32]*[2]uint8, []complex128]]()),
 		sample(compose.Of[Pair[time.Time, Pair[*time.Location, time.Duration]]]()),
 		sample(compose.Of[Pair[Pair[netip.Prefix, netip.AddrPort], Pair[net.IP, *url.URL]]]()),

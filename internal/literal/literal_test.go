@@ -87,6 +87,7 @@ func scalars() []spelling {
 		{value: math.Float64frombits(0xfff0000000000001), want: `math.Float64frombits(0xfff0000000000001 /* NaN */)`},
 		{value: Ratio(math.Float32frombits(0x7f800001)), want: `Ratio(math.Float32frombits(0x7f800001 /* NaN */))`},
 		{value: Order{private: math.Copysign(0, -1)}, want: `Order{private: math.Copysign(0, -1)}`},
+		{value: complex64(0.1 + 1e-7i), want: `complex64(complex(0.1, 1e-07))`},
 		{value: []complex64{1 + 2i, complex(float32(math.Inf(1)), 0)}, want: `[]complex64{complex(1, 2), complex64(complex(math.Inf(1), 0))}`},
 	}
 }

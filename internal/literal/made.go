@@ -30,7 +30,11 @@ func callsBelow(root *plan.View) calls {
 		for _, kid := range view.Kids {
 			c.args = append(c.args, addressable(kid.Value))
 		}
-		if made, ok := behind(view.Value, view.Made); ok && (!mayBeEdited || c.stillGives(made)) {
+		made, ok := behind(view.Value, view.Made)
+		if c.isCopy = !ok && view.Made.Kind() == reflect.Pointer; c.isCopy {
+			made, ok = behind(view.Value, view.Made.Elem())
+		}
+		if ok && (!mayBeEdited || c.stillGives(made)) {
 			found.add(made, c)
 		}
 	}
@@ -57,5 +61,9 @@ func (c *call) stillGives(v reflect.Value) bool {
 	if c.fn.Type().IsVariadic() {
 		invoke = c.fn.CallSlice
 	}
-	return reflect.DeepEqual(invoke(c.args)[0].Interface(), addressable(v).Interface())
+	result := invoke(c.args)[0]
+	if c.isCopy {
+		result = result.Elem()
+	}
+	return reflect.DeepEqual(result.Interface(), addressable(v).Interface())
 }

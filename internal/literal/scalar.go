@@ -80,8 +80,13 @@ func float(v reflect.Value) (text string, natural reflect.Type, isConstant bool)
 }
 
 func complexNumber(v reflect.Value) (text string, natural reflect.Type, isConstant bool) {
-	re, _, isRealConstant := float(reflect.ValueOf(real(v.Complex())))
-	im, _, isImagConstant := float(reflect.ValueOf(imag(v.Complex())))
+	c := v.Complex()
+	re, _, isRealConstant := float(reflect.ValueOf(real(c)))
+	im, _, isImagConstant := float(reflect.ValueOf(imag(c)))
+	if v.Kind() == reflect.Complex64 && isRealConstant && isImagConstant {
+		re, _, _ = float(reflect.ValueOf(float32(real(c))))
+		im, _, _ = float(reflect.ValueOf(float32(imag(c))))
+	}
 	return fmt.Sprintf("complex(%s, %s)", re, im), reflect.TypeFor[complex128](), isRealConstant && isImagConstant
 }
 
