@@ -29,7 +29,11 @@ func describeArgs(e *evaluation, pkg string) (all report.Description, notes []st
 				break
 			}
 		}
-		all.Leaves = append(all.Leaves, report.Leaf{Path: argName(i, arg), Value: source})
+		shown := source
+		if isUnspellable(source) && formatted != "" {
+			shown = formatted
+		}
+		all.Leaves = append(all.Leaves, report.Leaf{Path: argName(i, arg), Value: shown})
 		for _, part := range parts {
 			if part.Value != source {
 				all.Leaves = append(all.Leaves, part)
@@ -52,6 +56,9 @@ func describeArgs(e *evaluation, pkg string) (all report.Description, notes []st
 
 func argName(i int, arg *gopter.PropArg) string { return cmp.Or(arg.Label, fmt.Sprintf("ARG_%d", i)) }
 
+// isUnspellable reports whether source only stands in for a value of a private type.
+func isUnspellable(source string) bool { return strings.HasPrefix(source, "nil /*") }
+
 // argSource spells an argument in Go. gopter's own text, made before the condition
 // ran, says more if the condition has changed the value or its type is private.
 func argSource(v any, formatted, pkg string) string {
@@ -59,7 +66,7 @@ func argSource(v any, formatted, pkg string) string {
 	switch {
 	case formatted == "":
 		return source
-	case strings.HasPrefix(source, "nil /*"):
+	case isUnspellable(source):
 		return "nil " + literal.Comment(formatted)
 	case fmt.Sprintf("%+v", v) != formatted:
 		return source + " " + literal.Comment("before the condition changed it: "+formatted)

@@ -30,7 +30,7 @@ func Check(t testing.TB, p gopter.Prop, opts ...Option) {
 		return
 	}
 	if own, ok := forAllBehind(p); ok {
-		search.Check(t, own.property(), o.Options)
+		search.Check(t, own.property, o.Options)
 		return
 	}
 	search.Check(t, &stockProperty{prop: p, sizes: o.sizes, pkg: literal.CallerPackage()}, o.Options)

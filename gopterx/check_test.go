@@ -33,6 +33,13 @@ func TestCheckReportsAsFuzzCheckDoes(t *testing.T) {
 	require.Equal(t, want, failure(t, check(gopter.SaveProp(gopterx.ForAll(orders, isSmall)))))
 }
 
+func TestCheckShowsTheValueAfterFatal(t *testing.T) {
+	output := failure(t, func(t testing.TB) {
+		check(prop.ForAll(func(Order) bool { t.Fatal("no"); return true }, gopterx.Gen(orders)))(t)
+	})
+	require.Contains(t, output, "Value: Order{")
+}
+
 func TestCheckShrinksThroughMap(t *testing.T) {
 	counts := gopterx.Gen(orders).Map(func(o Order) int { return len(o.Items) })
 	output := failure(t, check(prop.ForAll(func(n int) bool { return n < 2 }, counts)))
@@ -51,7 +58,7 @@ func TestAnyPropReplaysAsTheFirstCase(t *testing.T) {
 		"Value: Order{Items: []Item{{Qty: 500}}}": func(params *gopter.GenParameters) *gopter.PropResult {
 			return large(params).And(small(params))
 		},
-		"sequential=[{256}]": deposits(),
+		"ARG_0 = initialState=0 sequential=[{256}]\n": deposits(),
 	} {
 		output := failure(t, check(p, gopterx.Cases(1000)))
 		require.Contains(t, output, want)

@@ -7,7 +7,6 @@ import (
 	"math/rand"
 	"reflect"
 	"sync"
-	"sync/atomic"
 	"testing"
 
 	"github.com/leanovate/gopter"
@@ -35,13 +34,11 @@ func ForAll[T any](g *compose.Gen[T], cond func(T) bool) gopter.Prop {
 	}
 	gen := (*plan.Gen[T])(g)
 	f := &forAll{
-		property: func() search.Property {
-			return search.Of(gen, func(t testing.TB, v T) {
-				if !cond(v) {
-					t.Fail()
-				}
-			})
-		},
+		property: search.Of(gen, func(t testing.TB, v T) {
+			if !cond(v) {
+				t.Fail()
+			}
+		}),
 		holds: func(s seed.Seed) (bool, error) {
 			v, err := gen.Create(s)
 			return err == nil && cond(v), err
@@ -51,6 +48,7 @@ func ForAll[T any](g *compose.Gen[T], cond func(T) bool) gopter.Prop {
 			return v, err
 		},
 		asPart: prop.ForAll(cond, Gen(g)),
+		begun:  map[*rand.Rand]*gopter.PropResult{},
 	}
 	// A suite makes all of its properties before it runs any, so each of them will
 	// know whether the recipe is meant for another.
@@ -67,13 +65,16 @@ var claimed sync.Map
 
 // forAll has no type parameter, so that all of its props have one address of code.
 type forAll struct {
-	property func() search.Property
+	property search.Property
 	holds    func(seed.Seed) (bool, error)
 	replay   func(*recipe.Recipe) (any, error)
 	// asPart serves inside a larger property that Check runs.
 	asPart gopter.Prop
-	// run tells gopter's runs apart, which give no other sign of starting.
-	run atomic.Pointer[rand.Rand]
+
+	mu sync.Mutex
+	// begun holds gopter's runs, which only their random numbers tell apart, each with
+	// its result if it needs no fresh case.
+	begun map[*rand.Rand]*gopter.PropResult
 }
 
 // whoAreYou makes a prop of ForAll answer with itself, and run nothing.
@@ -97,21 +98,35 @@ func (f *forAll) evaluate(params *gopter.GenParameters) *gopter.PropResult {
 		return f.asPart(params)
 	}
 	s := seed.Seed(params.Rng.Uint64())
-	if f.run.Load() != params.Rng && f.run.Swap(params.Rng) != params.Rng {
-		if result := f.begin(params, &s); result != nil {
-			return result
-		}
+	if result := f.beginOnce(params, &s); result != nil {
+		return result
 	}
 	return f.fresh(params, s)
+}
+
+// beginOnce makes gopter's other workers wait for the one that begins a run, or they
+// would go on to fresh cases beside a recipe.
+func (f *forAll) beginOnce(params *gopter.GenParameters, first *seed.Seed) *gopter.PropResult {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	settled, ok := f.begun[params.Rng]
+	if !ok {
+		settled = f.begin(params, first)
+		f.begun[params.Rng] = settled
+	}
+	if settled == nil {
+		return nil
+	}
+	result := *settled // an enclosing property adds its own arguments
+	return &result
 }
 
 // begin runs what comes before the fresh cases, and may set the first one's seed.
 // It returns nil unless that settles the property.
 func (f *forAll) begin(params *gopter.GenParameters, first *seed.Seed) *gopter.PropResult {
-	p, in := f.property(), suites.of(params)
+	p, in := f.property, suites.of(params)
 	vars, err := env.Read()
 	if err = errors.Join(err, p.Err()); err != nil {
-		f.run.Store(nil)
 		return errorResult(err)
 	}
 	if vars.Recipe != nil {
@@ -158,7 +173,7 @@ func (f *forAll) runRecipe(params *gopter.GenParameters, r *recipe.Recipe) *gopt
 // tryListed returns nil if the case passes.
 func (f *forAll) tryListed(params *gopter.GenParameters, c search.Case) *gopter.PropResult {
 	var err error
-	outcome := new(trial.Runner).Run(trial.ID{Seed: c.Seed}, 0, func(t testing.TB) { err = f.property().Try(t, c) })
+	outcome := new(trial.Runner).Run(trial.ID{Seed: c.Seed}, 0, func(t testing.TB) { err = f.property.Try(t, c) })
 	switch {
 	case err != nil:
 		return errorResult(err)
@@ -195,13 +210,13 @@ func (f *forAll) fresh(params *gopter.GenParameters, s seed.Seed) (result *gopte
 // falsified shrinks a failing case, and puts its report where gopter will print it.
 func (f *forAll) falsified(params *gopter.GenParameters, c search.Case, first trial.Outcome) *gopter.PropResult {
 	asItStands := c.Origin == report.Recipe || params.MaxShrinkCount == 0
-	found := f.property().Investigate(search.Inquiry{Case: c, First: first, RunSeed: c.Seed, AsItStands: asItStands})
+	found := f.property.Investigate(search.Inquiry{Case: c, First: first, RunSeed: c.Seed, AsItStands: asItStands})
 	arg := &gopter.PropArg{Label: "Value", ArgFormatted: found.Value}
 	if shrunk, err := recipe.Parse(found.Recipe); err == nil {
 		arg.Arg, _ = f.replay(shrunk)
 		arg.OrigArg, _ = f.replay(cmp.Or(c.Recipe, recipe.FromSeed(c.Seed)))
 		if in := suites.of(params); in != nil {
-			in.failedOn(found.Subject, found.Recipe)
+			in.failedOn(f, found.Subject, found.Recipe)
 		}
 	}
 	found.Value = ""

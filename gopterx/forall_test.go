@@ -93,3 +93,15 @@ func TestForAllWithSeveralWorkers(t *testing.T) {
 	require.Equal(t, smallestLarge, gopterx.ForAll(orders, isSmall).Check(params).Args[0].Arg)
 	require.True(t, gopterx.ForAll(orders, func(Order) bool { return true }).Check(params).Passed())
 }
+
+func TestForAllKeepsInterleavedRunsApart(t *testing.T) {
+	setVariables(t, "COMPONO_SEED=1")
+	seen := map[int]bool{}
+	p := gopterx.ForAll(compose.Range(0, 1<<30), func(n int) bool { seen[n] = true; return true })
+	a, b := gopter.DefaultGenParameters().CloneWithSeed(1), gopter.DefaultGenParameters().CloneWithSeed(2)
+	for range 20 {
+		p(a)
+		p(b)
+	}
+	require.Greater(t, len(seen), 10)
+}

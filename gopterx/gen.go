@@ -2,12 +2,14 @@ package gopterx
 
 import (
 	"fmt"
+	"strings"
 	"sync"
 	"sync/atomic"
 
 	"github.com/leanovate/gopter"
 
 	"github.com/compono-go/compono/compose"
+	"github.com/compono-go/compono/internal/literal"
 	"github.com/compono-go/compono/internal/plan"
 	"github.com/compono-go/compono/seed"
 )
@@ -20,12 +22,14 @@ import (
 // If g has a mistake or cannot build a value, the generator panics with the error,
 // which gopter reports as that of the property.
 func Gen[T any](g *compose.Gen[T]) gopter.Gen {
-	source := &generator[T]{gen: (*plan.Gen[T])(g)}
+	source := &generator[T]{gen: (*plan.Gen[T])(g), pkg: literal.CallerPackage()}
 	return source.generate
 }
 
 type generator[T any] struct {
 	gen *plan.Gen[T]
+	// pkg is the package in which a reported value must compile.
+	pkg string
 
 	mu   sync.Mutex
 	last *draw
@@ -42,7 +46,7 @@ type draw struct {
 
 func (g *generator[T]) generate(params *gopter.GenParameters) *gopter.GenResult {
 	result := &gopter.GenResult{ResultType: g.gen.Type(), Sieve: keepAll}
-	s := &shrinker[T]{gen: g.gen, result: result, under: evaluations.of(params)}
+	s := &shrinker[T]{gen: g.gen, pkg: g.pkg, result: result, under: evaluations.of(params)}
 	result.Shrinker = s.shrink
 	if s.under != nil {
 		s.first = drawFor(s.under, s)
@@ -53,7 +57,7 @@ func (g *generator[T]) generate(params *gopter.GenParameters) *gopter.GenResult 
 			panic(fmt.Errorf("gopterx.Gen: %w", err))
 		}
 		s.first = &draw{seed: root, value: v}
-		result.Labels = []string{seedLabel(root)}
+		result.Labels = []string{label(root)}
 	}
 	result.Result = s.first.value
 
@@ -69,4 +73,7 @@ func (g *generator[T]) generate(params *gopter.GenParameters) *gopter.GenResult 
 // keepAll is there because gopter discards a nil interface value that has no sieve.
 func keepAll(any) bool { return true }
 
-func seedLabel(s seed.Seed) string { return "seed " + s.String() }
+// label is in parentheses, because gopter uses it as a name and appends _ORIGINAL.
+func label(s seed.Seed, parts ...string) string {
+	return "(" + strings.Join(append([]string{"seed " + s.String()}, parts...), ", ") + ")"
+}

@@ -103,7 +103,7 @@ func TestGenShrinksAValueThatTheConditionChanges(t *testing.T) {
 
 func TestGenLabelsAFailure(t *testing.T) {
 	result := prop.ForAll(isSmall, gopterx.Gen(orders).WithLabel("order")).Check(seeded(1))
-	digits := find(t, `^seed (\d+), Order\.Items\[0\]\.Qty = 500, order$`, result.Args[0].Label)
+	digits := find(t, `^\(seed (\d+), Order\.Items\[0\]\.Qty = 500\), order$`, result.Args[0].Label)
 	require.Equal(t, create(t, orders, digits), result.Args[0].OrigArg)
 }
 

@@ -3,6 +3,7 @@ package gopterx
 import (
 	"fmt"
 	"math/rand"
+	"slices"
 	"sync"
 	"testing"
 
@@ -57,10 +58,15 @@ type suite struct {
 	seed     seed.Seed
 	isReplay bool
 
-	mu     sync.Mutex
-	params []issued
-	// recipes are lines for the failures of ForAll, which gopter's output may wrap.
-	recipes []string
+	mu       sync.Mutex
+	params   []issued
+	failures []falsification
+}
+
+// falsification is the recipe on which a ForAll failed, which gopter's output may wrap.
+type falsification struct {
+	of              *forAll
+	subject, recipe string
 }
 
 type issued struct {
@@ -81,10 +87,13 @@ func (s *suite) offered(unfit error) {
 	}
 }
 
-func (s *suite) failedOn(subject, recipe string) {
+// failedOn keeps one failure of each property, though each worker may find its own.
+func (s *suite) failedOn(of *forAll, subject, recipe string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.recipes = append(s.recipes, fmt.Sprintf("\nThe shrunk %s alone: %s", subject, report.CurrentTest(s.t.Name()).Replay(recipe)))
+	if !slices.ContainsFunc(s.failures, func(known falsification) bool { return known.of == of }) {
+		s.failures = append(s.failures, falsification{of, subject, recipe})
+	}
 }
 
 // finish checks the parameters only now, because the user sets them after the call.
@@ -122,8 +131,8 @@ func (s *suite) report(obstacle string) {
 	default:
 		text = s.seeded()
 	}
-	for _, line := range s.recipes {
-		text += line
+	for _, f := range s.failures {
+		text += fmt.Sprintf("\nThe shrunk %s alone: %s", f.subject, report.CurrentTest(s.t.Name()).Replay(f.recipe))
 	}
 	s.t.Logf("%s", text)
 }

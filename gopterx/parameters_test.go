@@ -1,7 +1,9 @@
 package gopterx_test
 
 import (
+	"runtime"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/leanovate/gopter"
@@ -72,4 +74,26 @@ func TestParametersShareTheSeedOfFixtures(t *testing.T) {
 	items, err := orders.With(compose.Filled()).CreateMany(printed, 1)
 	require.NoError(t, err)
 	require.Equal(t, items[0], fixture)
+}
+
+func TestSeveralWorkersReportOnceAndKeepToARecipe(t *testing.T) {
+	var calls atomic.Int64
+	var printed string
+	test := func(t testing.TB) {
+		params := gopterx.Parameters(t)
+		params.Workers = 8
+		printed, _ = stock(params, gopterx.ForAll(orders, func(o Order) bool {
+			calls.Add(1)
+			runtime.Gosched()
+			return isSmall(o)
+		}))
+		t.Fail()
+	}
+	require.Equal(t, 1, strings.Count(failure(t, test), "The shrunk Order alone"))
+	require.Contains(t, printed, "Value: Order{Items: []Item{{Qty: 500}}}")
+
+	calls.Store(0)
+	failure(t, test, "COMPONO_SEED=v1:1{*,Items[0].Qty=600}")
+	require.Contains(t, printed, "Order.Items[0].Qty = 600")
+	require.EqualValues(t, 1, calls.Load())
 }

@@ -3,7 +3,6 @@ package gopterx
 import (
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/leanovate/gopter"
 
@@ -20,6 +19,7 @@ import (
 // a candidate has failed shows in being asked to shrink it next.
 type shrinker[T any] struct {
 	gen    *plan.Gen[T]
+	pkg    string
 	result *gopter.GenResult
 	// under is set if Check is running the property.
 	under *evaluation
@@ -139,14 +139,14 @@ func (s *shrinker[T]) label() {
 		return
 	}
 	d, _ := s.describe(s.own.value)
-	parts := []string{seedLabel(s.first.seed)}
+	var parts []string
 	for _, leaf := range d.Leaves[:min(len(d.Leaves), maxLeaves)] {
 		parts = append(parts, leaf.Path+" = "+leaf.Value)
 	}
 	if len(d.Leaves) > maxLeaves {
 		parts = append(parts, "...")
 	}
-	s.result.Labels[0] = report.Escape(strings.Join(parts, ", "))
+	s.result.Labels[0] = report.Escape(label(s.first.seed, parts...))
 }
 
 // describe shows v if it is what has become of the first draw. gopter runs only
@@ -161,7 +161,7 @@ func (s *shrinker[T]) describe(v any) (report.Description, bool) {
 	if err != nil {
 		return report.Description{}, false
 	}
-	return literal.Describe(view, literal.CallerPackage()), true
+	return literal.Describe(view, s.pkg), true
 }
 
 func markUnsimplified(n *recipe.Node) *recipe.Node {

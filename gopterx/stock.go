@@ -25,7 +25,7 @@ type stockProperty struct {
 	sizes sizes
 	// pkg is the package in which a reported value must compile.
 	pkg string
-	// last is the latest evaluation that came to an end.
+	// last is the latest evaluation that came to an end, with a result or by t.Fatal.
 	last atomic.Pointer[evaluation]
 }
 
@@ -44,8 +44,8 @@ func (p *stockProperty) Try(t testing.TB, c search.Case) error {
 	if c.Recipe != nil && !isBareSeed(c.Recipe) {
 		e.pins = c.Recipe
 	}
+	defer p.last.Store(e)
 	e.run(p.prop, p.sizes)
-	p.last.Store(e)
 	switch {
 	case e.unbuilt != nil:
 		return e.unbuilt
@@ -108,7 +108,7 @@ func conditionFrames(stack []byte) string {
 // Investigate implements [search.Property].
 func (p *stockProperty) Investigate(q search.Inquiry) search.Finding {
 	e := p.last.Load()
-	if e == nil || e.seed != q.Case.Seed || !q.First.Bad() || q.First.Status == trial.Hung || q.First.Exited {
+	if e == nil || e.seed != q.Case.Seed || !q.First.Bad() || q.First.Status == trial.Hung || e.result == nil && !e.isWhole() {
 		// The case has not come to an end, so gopter has told nothing about it.
 		return q.Finding(report.Description{Subject: p.Subject()}, recipeOf(q.Case))
 	}
