@@ -55,6 +55,9 @@ func (s *selection) builder(flags ...string) (*testbin.Builder, error) {
 // with the others. The error says why the result is empty, unless c has been told.
 func (s *selection) many(ctx context.Context, c *console, patterns []string) ([]target.Target, error) {
 	targets, err := target.Find(ctx, s.buildFlags(), patterns)
+	if err != nil && len(patterns) == 0 && strings.Contains(err.Error(), "no Go files") {
+		err = fmt.Errorf("%w; add ./... for the packages below it", err)
+	}
 	c.fail(err)
 	total := len(targets)
 	if s.run != nil {

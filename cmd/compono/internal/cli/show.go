@@ -4,6 +4,7 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -16,7 +17,7 @@ var showCommand = command{
 	summary:   "print corpus files and recipes readably",
 	help: `Show prints the arguments in a corpus file, one to a line. It prints a recipe, in a
 file or given as an argument, as its seed and the value at each of its paths.
-A folder stands for the files in it.`,
+A folder stands for the files in it and below it.`,
 	declare: declareShow,
 }
 
@@ -45,17 +46,20 @@ func declareShow(flags *flag.FlagSet) action {
 func expandFolders(c *console, sources []string) []string {
 	var files []string
 	for _, source := range sources {
-		entries, err := os.ReadDir(source)
-		if err != nil { // not a folder, or else reading it as a file gives the cause
-			files = append(files, source)
+		if info, err := os.Stat(source); err != nil || !info.IsDir() {
+			files = append(files, source) // a recipe, or else reading it gives the cause
 			continue
 		}
 		before := len(files)
-		for _, entry := range entries {
-			if !entry.IsDir() {
-				files = append(files, filepath.Join(source, entry.Name()))
+		c.fail(fs.WalkDir(os.DirFS(source), ".", func(path string, entry fs.DirEntry, err error) error {
+			if err != nil {
+				return fmt.Errorf("%s: %w", source, err)
 			}
-		}
+			if !entry.IsDir() {
+				files = append(files, filepath.Join(source, path))
+			}
+			return nil
+		}))
 		if len(files) == before {
 			c.fail(fmt.Errorf("%s holds no files", source))
 		}

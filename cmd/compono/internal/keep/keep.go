@@ -16,6 +16,7 @@ import (
 	"github.com/compono-go/compono/corpus"
 	"github.com/compono-go/compono/internal/atomicfile"
 	"github.com/compono-go/compono/internal/convert"
+	"github.com/compono-go/compono/internal/recipe"
 )
 
 // Plan is what keep does for one target.
@@ -116,7 +117,7 @@ func (j *job) pinSaved(ctx context.Context, saved []corpus.Entry) error {
 	var errs []error
 	for i, in := range inputs {
 		errs = append(errs, in.Err)
-		if _, isRecipe := target.RecipeText(saved[i].Args); !isRecipe {
+		if data, _ := onlyBytes(saved[i].Args); !recipe.Is(string(data)) {
 			saved[i].Args = []any{in.Data}
 			content, err := corpus.Marshal(in.Data)
 			j.Pin, errs = append(j.Pin, File{Path: in.Source, content: content}), append(errs, err)

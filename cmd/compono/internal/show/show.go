@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"reflect"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -50,15 +51,21 @@ func Read(source string) (*Input, error) {
 	return in, nil
 }
 
+// recipeStart tells a recipe, even a damaged one, from an ordinary target's input
+// such as "v1:pods".
+var recipeStart = regexp.MustCompile(`^[\s\x{feff}]*v\d+:[\s\d-]+\{`)
+
 func (in *Input) fill(data []byte) (err error) {
-	args := []any{data}
-	if !recipe.Is(string(data)) {
-		if args, err = corpus.Unmarshal(data); err != nil {
-			return err
-		}
+	if recipe.Is(string(data)) {
+		in.Recipe, err = explainRecipe(string(data))
+		return err
 	}
-	if text, ok := target.RecipeText(args); ok {
-		in.Recipe, err = explainRecipe(text)
+	args, err := corpus.Unmarshal(data)
+	if err != nil {
+		return err
+	}
+	if data, ok := args[0].([]byte); ok && len(args) == 1 && recipeStart.Match(data) {
+		in.Recipe, err = explainRecipe(string(data))
 		return err
 	}
 	for _, arg := range args {

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 
 	"github.com/compono-go/compono/corpus"
-	"github.com/compono-go/compono/internal/recipe"
 )
 
 // Package is a package that has fuzz targets.
@@ -83,10 +82,4 @@ func Payload(args []any) (data []byte, ok bool) {
 		return []byte(arg), true
 	}
 	return nil, false
-}
-
-// RecipeText returns the recipe that an input holds, if it looks like one.
-func RecipeText(args []any) (text string, ok bool) {
-	data, ok := Payload(args)
-	return string(data), ok && recipe.Is(string(data))
 }
