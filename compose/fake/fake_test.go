@@ -131,7 +131,7 @@ func faked[T any]() (paths []string) {
 
 func TestNames(t *testing.T) {
 	type Matched struct {
-		Name, HomeURL, Phone2, IPv6, Zip_code, Street, State string //nolint:revive,staticcheck // as generated code spells it
+		Name, HomeURL, Phone2, IPv6, Zip_code, Street, State string //nolint:revive // as generated code spells it
 		URLs, Cities                                         []string
 		Price                                                float64
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"math"
 	"reflect"
+	"slices"
 
 	"github.com/compono-go/compono/internal/choice"
 	"github.com/compono-go/compono/internal/mix"
@@ -126,7 +127,7 @@ func parseGob(data []byte) bigFloat {
 	if flags&gobInfinite != 0 {
 		f.lead = math.Inf(1)
 	} else if flags&gobFinite != 0 {
-		m := append(data[10:], make([]byte, 8)...)
+		m := slices.Concat(data[10:], make([]byte, 8))
 		f.lead = math.Ldexp(float64(binary.BigEndian.Uint64(m)>>(64-float64Prec)), -float64Prec)
 		f.exp = int64(int32(binary.BigEndian.Uint32(data[6:])))
 		if -1021 <= f.exp && f.exp <= 1024 { // a float64 has all its 53 bits

@@ -186,7 +186,7 @@ func TestValidVariedAndInvertible(t *testing.T) {
 		kindOf(half/2, func(n sql.NullInt32) error { return want(n.Valid || n.Int32 == 0) }),
 		kindOf(3, func(n sql.NullBool) error { return want(n.Valid || !n.Bool) }),
 		kindOf(50, func(n sql.NullByte) error { return want(n.Valid || n.Byte == 0) }),
-		kindOf(half, func(n sql.NullTime) error { return want(n.Valid || n.Time == time.Time{}) }),
+		kindOf(half, func(n sql.NullTime) error { return want(n.Valid || n.Time.IsZero()) }),
 		kindOf(half, func(n sql.Null[netip.Addr]) error { return want(n.Valid == n.V.IsValid()) }),
 		kindOf(half*2/3, identical[any]),
 		kindOf(half/2, func(err error) error { return want(err == nil || !strings.Contains(err.Error(), "%!w(")) }),

@@ -114,7 +114,7 @@ func TestOtherForms(t *testing.T) {
 	form[error](t, nil, "")
 	form(t, errors.New("EOF"), "X=@new:EOF")
 	form(t, io.EOF, "X=@is:io.EOF")
-	form(t, fmt.Errorf("open: %w.", fs.ErrNotExist), "X=@wrap,X.Cause=@is:fs.ErrNotExist,X(before)=open:%20,X(after)=.")
+	form(t, fmt.Errorf("open: %w twice", fs.ErrNotExist), "X=@wrap,X.Cause=@is:fs.ErrNotExist,X(before)=open:%20,X(after)=%20twice")
 	form[io.Reader](t, nil, "X=nil,X(kind)=none")
 	form[io.Reader](t, bytes.NewReader([]byte("hi")), "X=bytes:hi")
 	form[io.Reader](t, strings.NewReader("hi"), "X=bytes:hi,X(kind)=strings")
