@@ -98,4 +98,8 @@ func TestMockExpectationsInABody(t *testing.T) {
 
 	output = shrunk(t, func(t testing.TB, n int) { expecting(t, min(n, 99)).Send(n) })
 	require.Equal(t, 1, strings.Count(output, "Unexpected Method Call"), output)
+
+	output = shrunk(t, func(_ testing.TB, n int) { expecting(nil, min(n, 99)).Send(n) })
+	require.Regexp(t, `^testify_test.go:\d+: panic:`, output)
+	require.NotContains(t, output, "internal/trial")
 }

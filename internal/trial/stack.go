@@ -46,9 +46,12 @@ var standardDir = func() string {
 	return path.Dir(path.Dir(stack(pc[:]).frames()[0].File)) + "/"
 }()
 
-// isStandard reports whether a frame is in the standard library. A panic there
-// is placed at the caller, so that two misuses of one function are two failures.
-func isStandard(frame runtime.Frame) bool { return strings.HasPrefix(frame.File, standardDir) }
+// isLibrary reports whether a frame is in the standard library or in testify, whose
+// mocks panic if they have no test. A panic there is placed at the caller, so that
+// two misuses of one function are two failures.
+func isLibrary(frame runtime.Frame) bool {
+	return strings.HasPrefix(frame.File, standardDir) || strings.HasPrefix(frame.Function, "github.com/stretchr/testify/")
+}
 
 // isOwn reports whether a frame belongs to this library or to Go's runtime.
 func isOwn(frame runtime.Frame) bool {

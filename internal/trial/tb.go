@@ -222,7 +222,7 @@ func (t *T) message(e entry) Message {
 	frames := e.stack.frames()
 	if e.crash {
 		frames = userFrames(frames)
-		return Message{Place: firstPlace(frames, isStandard), Text: e.text + traceback(frames)}
+		return Message{Place: firstPlace(frames, isLibrary), Text: withoutOwnFrames(e.text) + traceback(frames)}
 	}
 	return Message{Place: firstPlace(frames, t.runner.helpers.has), Text: withoutOwnFrames(e.text)}
 }
