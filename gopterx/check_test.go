@@ -13,6 +13,7 @@ import (
 	"github.com/compono-go/compono/compose"
 	"github.com/compono-go/compono/fuzz"
 	"github.com/compono-go/compono/gopterx"
+	"github.com/compono-go/compono/seed"
 )
 
 func check(p gopter.Prop, opts ...gopterx.Option) func(testing.TB) {
@@ -38,6 +39,23 @@ func TestCheckShowsTheValueAfterFatal(t *testing.T) {
 		check(prop.ForAll(func(Order) bool { t.Fatal("no"); return true }, gopterx.Gen(orders)))(t)
 	})
 	require.Contains(t, output, "Value: Order{")
+}
+
+func TestCheckKeepsToTheWayOfFailing(t *testing.T) {
+	p := prop.ForAll(func(n int) bool {
+		if n >= 500 {
+			panic("huge")
+		}
+		if n >= 300 {
+			panic("large")
+		}
+		return n < 100
+	}, gopterx.Gen(compose.Range(0, 1000)))
+	ends := map[string]bool{}
+	for s := range seed.Seed(30) {
+		ends[find(t, `Value: (\d+)`, failure(t, check(p, gopterx.Seed(s))))] = true
+	}
+	require.Equal(t, map[string]bool{"100": true, "300": true, "500": true}, ends)
 }
 
 func TestCheckShrinksThroughMap(t *testing.T) {

@@ -136,6 +136,9 @@ func recipeOf(c search.Case) string {
 func (p *stockProperty) tryValue(t testing.TB, original *evaluation, v any) {
 	e := &evaluation{seed: original.seed, given: &v}
 	e.run(p.prop, p.sizes)
+	if original.result != nil && !e.result.Success() && wayOf(e.result) != wayOf(original.result) {
+		t.Skip("the case is discarded, or fails in another way")
+	}
 	if args := e.result.Args; !e.result.Success() && (len(args) != 1 || keyOf(args[0].Arg) != keyOf(v)) {
 		// The report shows v, which a combinator such as Map has turned into these.
 		for i, arg := range args {
@@ -143,6 +146,14 @@ func (p *stockProperty) tryValue(t testing.TB, original *evaluation, v any) {
 		}
 	}
 	judge(t, e.result)
+}
+
+// wayOf tells failures apart. judge fails them all from one place, so without it a
+// panic would shrink to a case that is only false.
+func wayOf(result *gopter.PropResult) string {
+	_, frames, _ := strings.Cut(conditionFrames(result.ErrorStack), "\t")
+	place, _, _ := strings.Cut(frames, "\n")
+	return result.Status.String() + place
 }
 
 func (p *stockProperty) failsAgain(q search.Inquiry) bool {

@@ -21,8 +21,9 @@ const (
 	hungNote = "The case was still running when go test's -timeout was about to end the run: it hangs, or the timeout is too short."
 	lateNote = "A goroutine failed this case after its body had returned, so it is not shrunk. Make the body wait for its goroutines."
 	// The race detector also fails the outer test, and not the body's.
-	outerNote = "The outer test failed or was skipped while this case ran, so the case is not shrunk. " +
-		"Use the t that the body is given, not the outer t or a suite's methods. Under -race a data race does this too."
+	outerNote = "The outer test failed or was skipped while this case ran, so Compono does not shrink it. " +
+		"Use the t that the body is given, or return false from a gopter condition; do not call the outer t or a suite's methods. " +
+		"Under -race a data race does this too."
 )
 
 // series runs some listed cases and then fresh ones, as a [trial.Series].
