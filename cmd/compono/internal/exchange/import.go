@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/compono-go/compono/cmd/compono/internal/target"
@@ -76,6 +77,9 @@ func adapt(ctx context.Context, binary *testbin.Binary, t target.Target, inputs 
 		// The text of a recipe would not survive mutation.
 		return false, converter.Convert(ctx, convert.Encode, inputs)
 	}
+	if slices.ContainsFunc(inputs, func(in testbin.Input) bool { return in.Source == givenRecipe }) {
+		return false, fmt.Errorf("%s does not call fuzz.Run, so it would take a recipe for plain text; name the target that printed it", t)
+	}
 	sandbox, err := binary.NewSandbox(t)
 	if err != nil {
 		return false, err
@@ -90,6 +94,9 @@ func adapt(ctx context.Context, binary *testbin.Binary, t target.Target, inputs 
 }
 
 var errNotRaw = errors.New("a raw file can stand only for one []byte or one string, and this target takes other arguments")
+
+// givenRecipe is the Source of a recipe on the command line.
+const givenRecipe = "the recipe"
 
 func readSources(sources []string) ([]testbin.Input, error) {
 	var inputs []testbin.Input
@@ -108,7 +115,7 @@ func readSources(sources []string) ([]testbin.Input, error) {
 
 func readSource(source string) ([]testbin.Input, error) {
 	if recipe.Is(source) {
-		return []testbin.Input{{Source: "the recipe", Data: []byte(source)}}, nil
+		return []testbin.Input{{Source: givenRecipe, Data: []byte(source)}}, nil
 	}
 	info, err := os.Stat(source)
 	switch {
