@@ -14,8 +14,10 @@ type compiler struct {
 	reported map[Spec]bool
 	usage
 
-	scopes  []*scope
-	layers  []*layer
+	scopes []*scope
+	layers []*layer
+	// renewed holds the layers that a Type rule pushes for each value of its type, with that type.
+	renewed map[*layer]reflect.Type
 	symbols map[any]rune
 	graph
 	allParts []*part
@@ -35,7 +37,7 @@ func Compile(spec Spec) *Plan {
 	}
 	c := &compiler{
 		reported: map[Spec]bool{}, symbols: map[any]rune{}, shared: map[string]reflect.Type{},
-		advised: map[identity]*rule{}, broad: map[reflect.Type]bool{},
+		advised: map[identity]*rule{}, broad: map[reflect.Type]bool{}, renewed: map[*layer]reflect.Type{},
 		usage: usage{used: map[*rule]bool{}, blocked: map[*rule]blockage{}},
 		graph: graph{vertices: map[identity]*vertex{}, links: map[siteKey]*link{}},
 	}

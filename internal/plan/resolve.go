@@ -179,6 +179,10 @@ func (c *compiler) apply(at site, k candidate) node {
 	}
 	at = at.spend(k.rule)
 	at.above = 0
+	if k.reach == ByType && !k.fallback {
+		at.scope = c.tidied(at)
+		c.noteRenewed(k.spec)
+	}
 	if !k.fallback {
 		at.private, at.opened = false, nil // the user chose this generator, so it is a root
 	}

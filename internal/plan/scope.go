@@ -52,6 +52,9 @@ type ranked struct {
 	rank int
 }
 
+// maxScopes bounds the cost of compiling, since a type is compiled once in each scope.
+const maxScopes = 2000
+
 // push returns the scope in which layers come after the first above of outer's.
 func (c *compiler) push(outer *scope, above int, layers []*layer) *scope {
 	var merged []*layer
@@ -64,6 +67,10 @@ func (c *compiler) push(outer *scope, above int, layers []*layer) *scope {
 		if slices.Equal(known.layers, merged) {
 			return known
 		}
+	}
+	if len(c.scopes) >= maxScopes {
+		c.mistake(fmt.Sprintf("the rules of nested generators combine in more than %d ways; give them to the outermost Of instead", maxScopes))
+		return outer
 	}
 	s := &scope{layers: merged}
 	for rank, l := range merged {
@@ -172,7 +179,7 @@ func (s *withSpec) compile(c *compiler, at site) node {
 	at.scope = c.push(at.scope, at.above, s.layers)
 	for _, l := range s.layers {
 		if !slices.Contains(stronger, l) {
-			at.above++
+			at.above = min(at.above+1, len(at.scope.layers))
 		}
 	}
 	return c.override(at, s.inner, s.layers)

@@ -44,7 +44,7 @@ func (c *compiler) structure(at site) node {
 		next := at.step(step, f.Type)
 		next.field = fieldRef{t, i, true}
 		if !f.IsExported() {
-			if next.private = true; open && !slices.Contains(at.opened, t) {
+			if next.private = true; open && !at.private && !slices.Contains(at.opened, t) {
 				next.opened = append(slices.Clip(at.opened), t)
 			}
 		}

@@ -1,0 +1,67 @@
+package compose_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/compono-go/compono/compose"
+)
+
+// Each Knot leads to all of the others, so they nest in 10! orders.
+type Knot[T any] struct {
+	N    int
+	All  *Knots
+	back *Knots
+}
+
+type Knots struct {
+	A *Knot[[0]bool]
+	B *Knot[[1]bool]
+	C *Knot[[2]bool]
+	D *Knot[[3]bool]
+	E *Knot[[4]bool]
+	F *Knot[[5]bool]
+	G *Knot[[6]bool]
+	H *Knot[[7]bool]
+	I *Knot[[8]bool]
+	J *Knot[[9]bool]
+}
+
+func eachKnot(rules ...func() compose.Rule) *compose.Gen[Knots] {
+	var made []compose.Rule
+	for _, rule := range rules {
+		made = append(made, rule())
+	}
+	return compose.Of[Knots](made...)
+}
+
+func numbered[T any]() compose.Rule {
+	return compose.Type(compose.Of[Knot[T]](compose.At[Knot[T]]("N", compose.Const(7))))
+}
+
+func opened[T any]() compose.Rule { return compose.Unexported[Knot[T]]() }
+
+func inheriting[T any]() compose.Rule {
+	return compose.Type(compose.Of[Knot[T]](compose.Type(compose.Const(7))))
+}
+
+func TestRulesForTypesThatNestInAnyOrder(t *testing.T) {
+	g := eachKnot(
+		numbered[[0]bool], numbered[[1]bool], numbered[[2]bool], numbered[[3]bool], numbered[[4]bool],
+		numbered[[5]bool], numbered[[6]bool], numbered[[7]bool], numbered[[8]bool], numbered[[9]bool],
+	)
+	require.Equal(t, 7, replay(t, g, "v1:1{*,A.All.J.All.A=&}").A.All.J.All.A.N)
+
+	g = eachKnot(
+		opened[[0]bool], opened[[1]bool], opened[[2]bool], opened[[3]bool], opened[[4]bool],
+		opened[[5]bool], opened[[6]bool], opened[[7]bool], opened[[8]bool], opened[[9]bool],
+	)
+	require.Equal(t, 7, replay(t, g, "v1:1{*,A.back.J.back.A.N=7}").A.back.J.back.A.N)
+
+	g = eachKnot(
+		inheriting[[0]bool], inheriting[[1]bool], inheriting[[2]bool], inheriting[[3]bool], inheriting[[4]bool],
+		inheriting[[5]bool], inheriting[[6]bool], inheriting[[7]bool], inheriting[[8]bool], inheriting[[9]bool],
+	)
+	require.ErrorContains(t, errorOf(g), "give them to the outermost Of")
+}
