@@ -65,3 +65,12 @@ func TestRulesForTypesThatNestInAnyOrder(t *testing.T) {
 	)
 	require.ErrorContains(t, errorOf(g), "give them to the outermost Of")
 }
+
+func TestAnEitherBuiltInALoopIsCompiledOnceForEachLevel(t *testing.T) {
+	g := compose.Const(0)
+	for range 40 {
+		g = compose.Either(g, compose.Map(g, func(n int) int { return n + 1 }))
+	}
+	require.Contains(t, seen(t, g, itself), 20)
+	require.Contains(t, g.Describe(), "as int@0/2")
+}

@@ -26,11 +26,15 @@ type graph struct {
 	recursive bool
 }
 
-// identity is a type as its kind makes it, a rule's generator, or a Recursive.
+// identity is a type as its kind makes it, a rule's generator, a Recursive or an Either.
 type identity struct {
 	typ  reflect.Type
 	rule *rule
 	self *recursiveSpec
+	// either is an Either in the vertex host. It only spares compiling the Either
+	// again there, and is no level of recursion.
+	either *eitherSpec
+	host   *vertex
 }
 
 type vertex struct {
@@ -128,7 +132,7 @@ func (c *compiler) settleCycles() {
 	for _, v := range c.vertices {
 		for _, e := range v.edges {
 			if e.to.component == v.component {
-				v.cyclic = true
+				v.cyclic = v.either == nil
 				for _, mark := range e.ways {
 					mark()
 				}
@@ -193,6 +197,9 @@ func (l *link) fill(b *builder, dst slot, s seed.Seed) {
 }
 
 func (l *link) capture(c *capturer, src slot) error {
+	if l.vertex.either != nil {
+		return l.node.capture(c, src)
+	}
 	if c.nesting >= maxNesting {
 		return c.errorf("it is nested more than %d deep, or points into itself; a recipe holds only trees", maxNesting)
 	}

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"reflect"
+	"slices"
 
 	"github.com/compono-go/compono/seed"
 )
@@ -21,6 +22,9 @@ func Either[T any](gens []*Gen[T]) *Gen[T] {
 	for _, g := range gens {
 		spec.specs = append(spec.specs, g.Spec())
 	}
+	if !slices.ContainsFunc(gens, (*Gen[T]).hasExamples) {
+		return From[T](spec)
+	}
 	return &Gen[T]{spec: spec, examples: func() (all []T) {
 		for _, g := range gens {
 			all = append(all, g.Examples()...)
@@ -29,7 +33,19 @@ func Either[T any](gens []*Gen[T]) *Gen[T] {
 	}}
 }
 
+// compile remembers its nodes, since a loop that builds each level of an expression
+// from the last one names that level many times.
 func (s *eitherSpec) compile(c *compiler, at site) node {
+	id := identity{either: s}
+	for _, v := range c.within {
+		if v.either == nil {
+			id.host = v
+		}
+	}
+	return c.memo(id, at, func(at site) node { return s.choice(c, at) })
+}
+
+func (s *eitherSpec) choice(c *compiler, at site) node {
 	d := indexDomain(at, len(s.specs))
 	n := &eitherNode{alternatives{domain: d, all: d.Variants, markDomain: markCyclic(d)}}
 	// Limits that one alternative cannot meet must not doom the others, so they

@@ -54,15 +54,16 @@ func Map[A, B any](g *Gen[A], fn func(A) B) *Gen[B] {
 		result := fn(*input)
 		return reflect.ValueOf(&result).Elem(), nil
 	}
-	return &Gen[B]{
-		spec: &formSpec{typed: t, parts: []Part{{mapInput, g.Spec()}}, join: join, maker: Opaque, what: "Map"},
-		examples: func() (mapped []B) {
+	made := From[B](&formSpec{typed: t, parts: []Part{{mapInput, g.Spec()}}, join: join, maker: Opaque, what: "Map"})
+	if g.hasExamples() {
+		made.examples = func() (mapped []B) {
 			for _, example := range g.Examples() {
 				mapped = append(mapped, fn(example))
 			}
 			return mapped
-		},
+		}
 	}
+	return made
 }
 
 func (s *formSpec) compile(c *compiler, at site) node {

@@ -34,7 +34,14 @@ func (g *Gen[T]) Spec() Spec {
 }
 
 // derive returns a generator of spec that has g's examples.
-func (g *Gen[T]) derive(spec Spec) *Gen[T] { return &Gen[T]{spec: spec, examples: g.Examples} }
+func (g *Gen[T]) derive(spec Spec) *Gen[T] {
+	if !g.hasExamples() {
+		return From[T](spec)
+	}
+	return &Gen[T]{spec: spec, examples: g.examples}
+}
+
+func (g *Gen[T]) hasExamples() bool { return g != nil && g.examples != nil }
 
 // WithExamples returns a copy of g that has more examples.
 func (g *Gen[T]) WithExamples(values []T) *Gen[T] {
@@ -44,7 +51,7 @@ func (g *Gen[T]) WithExamples(values []T) *Gen[T] {
 
 // Examples returns the user's own values, uncopied.
 func (g *Gen[T]) Examples() []T {
-	if g == nil || g.examples == nil {
+	if !g.hasExamples() {
 		return nil
 	}
 	return g.examples()
