@@ -74,3 +74,12 @@ func TestAnEitherBuiltInALoopIsCompiledOnceForEachLevel(t *testing.T) {
 	require.Contains(t, seen(t, g, itself), 20)
 	require.Contains(t, g.Describe(), "as int@0/2")
 }
+
+type fan[T any] struct{ A, B, C, D, E, F, G, H *T }
+
+func TestAWideTypeWithNoRecursionStaysSmall(t *testing.T) {
+	type cube = fan[fan[fan[bool]]]
+	g := compose.Of[fan[fan[fan[fan[fan[fan[cube]]]]]]]()
+	_, err := g.CreateMany(root, 10)
+	require.NoError(t, err)
+}

@@ -61,4 +61,7 @@ type Place struct {
 	Attempt int
 	// Barren asks for the simplest value, to end a recursion that only a Func steers.
 	Barren bool
+	// Exhausted is set once the value is too large even with no room. What may be
+	// nil or empty then is.
+	Exhausted bool
 }

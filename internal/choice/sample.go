@@ -101,7 +101,7 @@ func (d *Domain) SampleNil(at *Place) bool {
 		return false
 	case at.Barren:
 		return at.Attempt == 0
-	case d.Cyclic && !d.deeper(r, at):
+	case at.Exhausted && at.Attempt == 0, d.Cyclic && !d.deeper(r, at):
 		return true
 	default:
 		return !d.Tame && (!d.Cyclic || at.Depth == 0) && at.Mood.wantsNil(r)
@@ -114,7 +114,7 @@ func (d *Domain) SampleLength(at *Place) int {
 	switch {
 	case at.Barren:
 		return min(lo+at.Attempt, hi)
-	case d.Cyclic && !d.deeper(r, at), !d.Tame && at.Mood.wantsNil(r):
+	case at.Exhausted && at.Attempt == 0, d.Cyclic && !d.deeper(r, at), !d.Tame && at.Mood.wantsNil(r):
 		if d.Nilable && r.Next()&3 != 0 {
 			return -1
 		}

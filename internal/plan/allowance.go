@@ -27,7 +27,6 @@ type allowance struct {
 	// restartable is false when a chooser cannot be asked twice. The rest of a
 	// value that passes the cap then gets no room.
 	restartable bool
-	exhausted   bool
 	// nesting is the stack of the recursive types under construction.
 	nesting []nested
 }
@@ -40,7 +39,7 @@ type nested struct {
 
 func (a *allowance) reset(halvings int, restartable bool) {
 	a.spare, a.nodes, a.nesting = nodeCap, 0, a.nesting[:0]
-	a.halvings, a.restartable, a.exhausted = halvings, restartable, false
+	a.halvings, a.restartable = halvings, restartable
 }
 
 // charge accounts for count things of a weight before they are allocated. The
@@ -60,11 +59,11 @@ func (b *builder) overdrawn() {
 	if b.nodes > maxNodes {
 		b.failf(nil, "the value passes the limit of %d nodes; ask for shorter collections", maxNodes)
 	}
-	b.exhausted, b.at.Room = true, 0
+	b.at.Exhausted, b.at.Room = true, 0
 }
 
 func (b *builder) setRoom(room int) {
-	if !b.exhausted {
+	if !b.at.Exhausted {
 		b.at.Room = room
 	}
 }

@@ -45,6 +45,8 @@ func (n *pointerNode) fill(b *builder, dst slot, s seed.Seed) {
 	}
 	if n.domain.Nilable {
 		b.charge(1, 1, n.elem.weight)
+	} else {
+		b.charge(1, 0, n.elem.weight)
 	}
 	elem := n.elem.alloc()
 	n.elem.fill(b, elem, s)
