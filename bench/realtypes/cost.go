@@ -37,7 +37,7 @@ func randfillMaker() maker {
 		func(q *resource.Quantity, c randfill.Continue) {
 			*q = *resource.NewMilliQuantity(c.Int63(), resource.DecimalSI)
 		},
-		func(f *metav1.FieldsV1, _ randfill.Continue) { f.Raw = []byte("{}") },
+		func(f *metav1.FieldsV1, _ randfill.Continue) { f.SetRawString("{}") },
 	)
 	return maker{"randfill", 2, func(int) (pod corev1.Pod, _ error) {
 		filler.Fill(&pod)
@@ -52,7 +52,7 @@ func rapidMaker() maker {
 		}),
 		reflect.TypeFor[time.Time]():       rapid.Map(rapid.Int64Range(0, 1<<32), func(unix int64) any { return time.Unix(unix, 0) }),
 		reflect.TypeFor[intstr.Type]():     rapid.SampledFrom([]any{intstr.Int, intstr.String}),
-		reflect.TypeFor[metav1.FieldsV1](): rapid.Just[any](metav1.FieldsV1{Raw: []byte("{}")}),
+		reflect.TypeFor[metav1.FieldsV1](): rapid.Just[any](*metav1.NewFieldsV1("{}")),
 	}})
 	return maker{"rapid", 10, func(i int) (corev1.Pod, error) { return pods.Example(i), nil }}
 }
