@@ -3,7 +3,7 @@
 //
 //	go test ./speed -run Table -table -v
 //
-// prints the tables. The same jobs are benchmarks, for profiling:
+// prints the tables, on Unix. The same jobs are benchmarks, for profiling:
 //
 //	go test ./speed -run '^$' -bench 'Create/Order/Compono$' -cpuprofile cpu.out
 package speed

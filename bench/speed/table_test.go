@@ -1,3 +1,5 @@
+//go:build unix
+
 package speed
 
 import (
@@ -9,6 +11,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -31,7 +34,7 @@ func TestTable(t *testing.T) {
 	if !*table {
 		t.Skip("needs -table")
 	}
-	fmt.Printf("%s %s/%s, %d cores; the best of %d interleaved rounds\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), *rounds)
+	fmt.Printf("%s %s/%s, %d cores; CPU time, the best of %d interleaved rounds\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), *rounds)
 	for _, part := range []struct {
 		name  string
 		print func(*testing.T)
@@ -67,13 +70,21 @@ func race(t *testing.T, jobs []job) []cost {
 	return costs
 }
 
+// cpuTime is that of the whole process. It counts the garbage collector's work on
+// other cores, and not the time that other programs take.
+func cpuTime() time.Duration {
+	var usage syscall.Rusage
+	must(0, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
 func measure(t *testing.T, j job, n int) cost {
 	var before, after runtime.MemStats
 	runtime.GC()
 	runtime.ReadMemStats(&before)
-	start := time.Now()
+	start := cpuTime()
 	j(t, n)
-	elapsed := max(time.Since(start), 1)
+	elapsed := max(cpuTime()-start, 1)
 	runtime.ReadMemStats(&after)
 	return cost{float64(elapsed) / float64(n), float64(after.Mallocs-before.Mallocs) / float64(n)}
 }
@@ -215,8 +226,8 @@ func TestFirstUse(t *testing.T) {
 	if *podSeed == 0 {
 		t.Skip("needs -pod")
 	}
-	start := time.Now()
+	start := cpuTime()
 	_, err := compose.Of[corev1.Pod]().Create(seed.Seed(*podSeed))
-	fmt.Println(time.Since(start))
+	fmt.Println(cpuTime() - start)
 	require.NoError(t, err)
 }
