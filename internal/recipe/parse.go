@@ -100,7 +100,7 @@ type edge struct {
 // A parser grows a tree pin by pin, and counts what replaying it would cost.
 type parser struct {
 	recipe  *Recipe
-	kids    map[edge]*Node // all but the first few kids of each node
+	kids    map[edge]*Node // the kids that are neither among the first few nor at their index
 	extents map[*Node]int  // how many elements each collection is known to have
 	nodes   int
 	steps   []choice.Step // reused by each pin
@@ -160,6 +160,9 @@ func (p *parser) kid(parent *Node, step choice.Step) *Node {
 	if n := len(parent.Kids); n > 0 && parent.Kids[n-1].Step == step {
 		return parent.Kids[n-1] // neighbouring pins share most of their path
 	}
+	if step.Index < len(parent.Kids) && parent.Kids[step.Index].Step == step {
+		return parent.Kids[step.Index]
+	}
 	for _, kid := range parent.Kids[:min(len(parent.Kids), fewKids)] {
 		if kid.Step == step {
 			return kid
@@ -170,7 +173,9 @@ func (p *parser) kid(parent *Node, step choice.Step) *Node {
 		if known := p.kids[edge{parent, step}]; known != nil {
 			return known
 		}
-		p.kids[edge{parent, step}] = kid
+		if step.Index != len(parent.Kids) {
+			p.kids[edge{parent, step}] = kid
+		}
 	}
 	parent.Kids = append(parent.Kids, kid)
 	if isElement(step) {

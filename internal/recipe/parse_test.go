@@ -118,6 +118,20 @@ func TestMistakesAreNamed(t *testing.T) {
 	}
 }
 
+func TestARepeatedPathIsFoundAmongMany(t *testing.T) {
+	const count = 40
+	for _, stride := range []int{1, 7} { // in order, and scattered
+		var pins strings.Builder
+		for i := range count {
+			fmt.Fprintf(&pins, "[%d]=1,", i*stride%count)
+		}
+		for i := range count {
+			_, err := recipe.Parse(fmt.Sprintf("v1:1{%s[%d]=2}", &pins, i))
+			require.ErrorContains(t, err, "pinned twice", i)
+		}
+	}
+}
+
 func TestLimits(t *testing.T) {
 	deep := func(steps int) string { return "v1:1{" + strings.Repeat(".A", steps) + "=1}" }
 	long := func(size int) string { return "v1:1{A=" + strings.Repeat("a", size) + "}" }
