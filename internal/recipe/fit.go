@@ -197,6 +197,10 @@ func fitted(c Choice, d *choice.Domain) (choice.Value, bool) {
 
 // wasWide reports whether c is a value that only a recipe or an example can hold,
 // and held before the edit. Clamping it would change a part that no one edited.
+// One that an edit has moved here from another domain does not count. Domains are
+// compared by content, since a Func makes them anew.
 func wasWide(c Choice, d *choice.Domain) bool {
-	return d.Admits(c.Value) && c.Domain != nil && !c.Domain.Allows(c.Value)
+	was := c.Domain
+	return d.Admits(c.Value) && was != nil && !was.Allows(c.Value) &&
+		was.Min == d.Min && was.Max == d.Max && was.Simplest() == d.Simplest()
 }
