@@ -35,6 +35,8 @@ type Decoder struct {
 	// history has the leaves so far, for later ones to copy.
 	history []leaf
 	lastPin int
+	// recursions counts the choices that went on with a recursion.
+	recursions int
 	// elements and text are what is left of the allowances.
 	elements, text int
 
@@ -61,7 +63,7 @@ func (d *Decoder) Reset(data []byte) {
 // Enter implements [choice.Chooser].
 func (d *Decoder) Enter(step choice.Step) {
 	if step.Kind == choice.Root {
-		d.position, d.history, d.lastPin = position{}, d.history[:0], -1
+		d.position, d.history, d.lastPin, d.recursions = position{}, d.history[:0], -1, 0
 		d.elements, d.text = spareElements+d.size, spareText+d.size
 	}
 	d.names.enter(step)
@@ -89,6 +91,9 @@ func (d *Decoder) Choose(dom *choice.Domain, at *choice.Place) (choice.Value, er
 		if v = d.invent(dom); v.Kind == choice.Instant && !at.Barren {
 			v = d.retime(v, key, dom)
 		}
+	}
+	if dom.Cyclic && v.Kind != choice.Nil {
+		d.recursions++
 	}
 	switch v.Kind {
 	case choice.Length:
@@ -124,11 +129,12 @@ func (p *position) key(at *choice.Place) uint64 {
 
 // roll sets the dice, the temper and the place of a choice.
 func (d *Decoder) roll(key uint64, dom *choice.Domain, at *choice.Place) {
-	record, tagged := d.in.tagged(key)
-	if next := d.lastPin + 1; !tagged && next < len(d.in.pins) {
+	record := d.in.tagged(key)
+	tagged := record != 0
+	if next := d.lastPin + 1; next < len(d.in.pins) {
 		// If this choice has lost its pin to a mutation, the next pin is the wreck of
 		// it. Thus each such mutation gives another value.
-		record = littleEndian(d.in.pins[next][:keySize])
+		record ^= littleEndian(d.in.pins[next][:keySize])
 	}
 	d.dice, d.place, d.temper = mix.Split(hash(key^d.in.seed, record)), *at, temperOf(d.in.seed)
 	d.place.Mood = choice.Mood(d.in.seed)
@@ -168,38 +174,6 @@ func (d *Decoder) invent(dom *choice.Domain) choice.Value {
 		}
 	}
 	return dom.Sample(at)
-}
-
-// structure may choose a shape that the ordinary distribution seldom does.
-func (d *Decoder) structure(dom *choice.Domain) (choice.Value, bool) {
-	const longestWord = 1024
-	at := &d.place
-	if at.Barren {
-		return choice.Value{}, false
-	}
-	if d.temper == bareTemper && !dom.Cyclic && dom.Kind != choice.Variant {
-		// A pointer or a slice may hold the field that a parser reads.
-		if dom.Kind == choice.Pointer {
-			return choice.Value{Kind: choice.Pointer}, true
-		}
-		return dom.Nearest(choice.LengthValue(1))
-	}
-	if dom.Kind == choice.Length && !dom.Cyclic {
-		if d.chance(d.temper.words / 2) {
-			if word, ok := d.pick(d.names.words(dictionary.Length)); ok && word.Bits < longestWord {
-				return dom.Nearest(choice.LengthValue(max(0, int(word.Bits)+d.dice.Below(4)-1)))
-			}
-		}
-		if d.chance(d.temper.growth) {
-			return dom.Nearest(choice.LengthValue(d.dice.Below(at.Room*3/4 + 1)))
-		}
-	}
-	at.Room = at.Room * min(at.Mood.Room(), rootRoom) / rootRoom
-	if dom.Cyclic && d.chance(d.temper.depth) {
-		// The room alone would put a floor under every tree.
-		at.Room, at.Depth = max(at.Room, 8), 0
-	}
-	return choice.Value{}, false
 }
 
 // chance reports true in the given number of cases out of 16.

@@ -2,6 +2,7 @@ package stream
 
 import (
 	"errors"
+	"unicode/utf8"
 
 	"github.com/compono-go/compono/internal/choice"
 	"github.com/compono-go/compono/internal/mix"
@@ -14,8 +15,11 @@ type Builder[T any] interface {
 	Choose(s seed.Seed, c choice.Chooser) (T, error)
 }
 
-// ErrTooLarge is the error of [Encode] for a value that no input can hold.
-var ErrTooLarge = errors.New("the value is too large for the fuzzer to mutate")
+// The errors of [Encode] for a value that no input can hold.
+var (
+	ErrTooLarge = errors.New("the value is too large for the fuzzer to mutate")
+	ErrNotUTF8  = errors.New("the value has a string that is not UTF-8, which the fuzzer never makes")
+)
 
 // Encode returns an input that decodes to the value of r, with any dictionary.
 // The recipe must be pinned.
@@ -28,8 +32,9 @@ func Encode[T any](g Builder[T], r *recipe.Recipe) ([]byte, error) {
 		return nil, err
 	}
 	dice := mix.Split(r.Seed)
-	// The head lets mutations reach the choices that the value does not have yet.
-	data := append(appendHead(nil, &dice, startTags), e.pins...)
+	// The head lets mutations reach the choices that the value does not have yet. It
+	// is short beside a small value, so that most mutations go to the pins.
+	data := append(appendHead(nil, &dice, min(minHead+len(e.pins)/8, startTags)), e.pins...)
 	if e.collided || len(data) > MaxInput || e.elements > spareElements+len(data) {
 		return nil, ErrTooLarge
 	}
@@ -55,14 +60,25 @@ func (e *encoder) Enter(step choice.Step) {
 
 func (e *encoder) Choose(dom *choice.Domain, at *choice.Place) (choice.Value, error) {
 	v, err := e.Replayer.Choose(dom, at)
-	key := e.position.key(at) & keyMask
+	if err != nil {
+		return v, err
+	}
+	if v.Kind == choice.Text && !dom.Allows(v) && !utf8.ValidString(v.Text) {
+		return v, ErrNotUTF8
+	}
+	key := e.position.key(at)
+	allowed := dom
+	if !dom.Allows(v) {
+		key, allowed = wideKey(key), dom.Widest()
+	}
+	key &= keyMask
 	e.collided = e.collided || e.keys[key]
 	e.keys[key] = true
-	e.pins = appendPin(e.pins, key, v)
+	e.pins = appendPin(e.pins, key, v, allowed)
 	if v.Kind == choice.Length {
 		e.elements += int(v.Bits)
 	} else if dom.Cyclic {
 		e.elements++
 	}
-	return v, err
+	return v, nil
 }

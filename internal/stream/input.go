@@ -11,9 +11,9 @@
 //
 // The head starts with a seed, which decides every choice that nothing else
 // does. Each later byte of it is a tag. A choice answers to a few of the 256
-// tags, picked by its position in the value, and the bytes that follow the first
-// of them reseed it. So a mutation reaches any one choice equally often, in a
-// type of ten leaves or of a thousand.
+// tags, picked by its position in the value, and each of them that occurs
+// reseeds it with the byte that follows. So a mutation reaches any one choice
+// equally often, in a type of ten leaves or of a thousand.
 //
 // A choice's seed may tell it to take a literal as it stands, which puts a string
 // in the hands of the mutator. An input with no head is one literal, which the
@@ -23,7 +23,6 @@ package stream
 import (
 	"bytes"
 	"encoding/binary"
-	"math"
 
 	"github.com/compono-go/compono/internal/mix"
 )
@@ -34,17 +33,15 @@ const (
 	partMark = 0xc1
 
 	seedSize = 3
-	// minHead keeps inputs with a stub of a head out of the corpus. They earn their
-	// first steps by luck with the seed, and then have no room for tags.
-	minHead = 32
-	// An input with no head has tags too, or it could not follow up the coverage that
-	// it earns. They start past the bytes in which a parser looks for magic numbers.
-	untagged = 16
-	// With these, one mutation reseeds about one choice in twenty. More would spoil
-	// too many of the choices that an input has right already.
+	// With this many, one mutation reseeds about one choice in eight. More would
+	// spoil too many of the choices that an input has right already.
 	tagsPerChoice = 8
-	recordSize    = 3
-	startTags     = 56
+	// minHead keeps inputs with a stub of a head out of the corpus. They earn their
+	// first steps by luck, and then have no room for the tags of the next.
+	minHead = 32
+	// An input with no head has tags too if it is long, so that it can follow up the
+	// coverage that it earns. They start past where a parser looks for magic numbers.
+	untagged = 16
 
 	// A key has seven bits in each byte, which keeps the marks out of it.
 	keySize = 5
@@ -52,32 +49,34 @@ const (
 
 	// MaxInput is how many bytes of an input count. The rest are ignored.
 	MaxInput = 1 << 20
-
-	absent = math.MaxInt32
 )
 
 // An input is an index of the parts of a fuzzer's bytes.
 type input struct {
-	seed     uint64
-	tags     []byte
-	first    [256]int32 // where in tags each tag first occurs
+	// seed is zero if there is no head.
+	seed uint64
+	// tags has a hash of all the occurrences of each tag, or zero.
+	tags     [256]uint32
 	literals [][]byte
 	pins     [][]byte
 	pinIndex map[uint64]int
 }
 
 func (in *input) parse(data []byte) {
-	in.literals, in.pins = in.literals[:0], in.pins[:0]
+	*in = input{literals: in.literals[:0], pins: in.pins[:0], pinIndex: in.pinIndex}
 	clear(in.pinIndex)
 	literal, rest, _ := bytes.Cut(data, []byte{partMark})
 	head, rest := cutAtMark(rest)
 	if len(head) < minHead {
-		literal, rest = data, nil
-		in.index(0, data[min(len(data), untagged):])
-	} else {
-		in.index(hash(littleEndian(head[:seedSize]), 0), head[seedSize:])
+		in.literals = append(in.literals, data)
+		if len(data) >= untagged+minHead {
+			in.addTags(data[untagged:])
+		}
+		return
 	}
 	in.literals = append(in.literals, literal)
+	in.seed = hash(littleEndian(head[:seedSize]), 0) ^ hash(0, 0)
+	in.addTags(head[seedSize:])
 	for len(rest) > 0 {
 		mark := rest[0]
 		var part []byte
@@ -102,31 +101,24 @@ func cutAtMark(data []byte) (part, rest []byte) {
 
 func isMark(b byte) bool { return b&^1 == pinMark }
 
-var noTags = func() (first [256]int32) {
-	for i := range first {
-		first[i] = absent
-	}
-	return first
-}()
-
-func (in *input) index(seed uint64, tags []byte) {
-	in.seed, in.tags, in.first = seed, tags, noTags
-	for i := len(in.tags) - 1; i >= 0; i-- {
-		in.first[in.tags[i]] = int32(i)
+// addTags passes over a byte that the next one repeats, so that a run is padding.
+func (in *input) addTags(head []byte) {
+	for i := 1; i < len(head); i++ {
+		if tag, next := head[i-1], head[i]; tag != next {
+			in.tags[tag] += uint32(hash(uint64(tag), uint64(next)))
+		}
 	}
 }
 
-// tagged returns the first tag that a choice answers to, with the bytes after it.
-// The seed picks the tags too, so two choices that share one do not in every input.
-func (in *input) tagged(key uint64) (record uint64, ok bool) {
-	tags, at := hash(key, in.seed), int32(absent)
+// tagged returns a hash of the tags that a choice answers to, or zero. The seed
+// picks them too, so two choices that share a tag do not in every input.
+func (in *input) tagged(key uint64) uint64 {
+	var sum uint32
+	tags := hash(key, in.seed)
 	for range tagsPerChoice {
-		at, tags = min(at, in.first[byte(tags)]), tags>>8
+		sum, tags = sum+in.tags[byte(tags)], tags>>8
 	}
-	if at == absent {
-		return 0, false
-	}
-	return littleEndian(in.tags[at:min(int(at)+recordSize, len(in.tags))]), true
+	return uint64(sum)
 }
 
 // littleEndian reads up to eight bytes as a number.

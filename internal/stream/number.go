@@ -63,8 +63,8 @@ func (d *Decoder) fromWords(dom *choice.Domain) (choice.Value, bool) {
 // own, so that a mutation can keep a month that matters and try another hour.
 func (d *Decoder) retime(v choice.Value, key uint64, dom *choice.Domain) choice.Value {
 	const day = 24 * 60 * 60
-	record, tagged := d.in.tagged(^key)
-	if !tagged {
+	record := d.in.tagged(^key)
+	if record == 0 {
 		return v
 	}
 	moved := v

@@ -2,14 +2,19 @@ package stream
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/compono-go/compono/internal/choice"
 	"github.com/compono-go/compono/internal/dictionary"
 )
 
-// A pin's value is a literal for text, and otherwise a number with its least
-// significant byte first and no zeros at the end. nilPin is neither.
+// A pin's value is a literal for text, and otherwise a number or an option's index,
+// with its least significant byte first and no zeros at the end. nilPin is neither.
 const nilPin = "\xf6\xf7"
+
+// wideKey is the key of a pin whose value only the wider domain allows. Any other
+// pin stays within its generator's rules however it is mutated.
+func wideKey(key uint64) uint64 { return ^key }
 
 // pinned returns the value of a choice's pin, if it has one that the domain allows.
 func (d *Decoder) pinned(key uint64, dom *choice.Domain) (choice.Value, bool) {
@@ -17,17 +22,18 @@ func (d *Decoder) pinned(key uint64, dom *choice.Domain) (choice.Value, bool) {
 		return choice.Value{}, false
 	}
 	i, ok := d.in.pinIndex[key&keyMask]
+	if !ok && dom.Wider != nil {
+		i, ok = d.in.pinIndex[wideKey(key)&keyMask]
+		dom = dom.Wider
+	}
 	if !ok {
 		return choice.Value{}, false
 	}
 	d.lastPin = i
-	if dom.Wider != nil {
-		dom = dom.Wider
-	}
 	switch payload := d.in.pins[i][keySize:]; {
 	case string(payload) == nilPin:
 		return choice.Value{}, dom.Nilable
-	case dom.Kind == choice.Text || dom.Kind == choice.Bytes:
+	case dom.Options == nil && (dom.Kind == choice.Text || dom.Kind == choice.Bytes):
 		d.scratch = d.appendLiteral(d.scratch[:0], payload, dom.Kind, d.names.words(dictionary.Piece))
 		return fitText(string(d.scratch), dom)
 	default:
@@ -36,7 +42,7 @@ func (d *Decoder) pinned(key uint64, dom *choice.Domain) (choice.Value, bool) {
 	}
 }
 
-// exactNumber reads the value of a choice that is not text.
+// exactNumber reads the value of a choice that is not free text.
 func exactNumber(literal []byte, dom *choice.Domain) choice.Value {
 	var n uint64
 	for shift := 0; shift < 64 && len(literal) > 0; shift += 8 {
@@ -46,16 +52,15 @@ func exactNumber(literal []byte, dom *choice.Domain) choice.Value {
 		}
 		n |= uint64(b) << shift
 	}
-	switch v := (choice.Value{Kind: dom.Kind}); dom.Kind {
-	case choice.Variant:
+	switch {
+	case dom.Options != nil:
+		return dom.Options[n%uint64(len(dom.Options))]
+	case dom.Kind == choice.Variant:
 		return dom.Variant(int(n % uint64(len(dom.Variants))))
-	case choice.Bool:
+	case dom.Kind == choice.Bool:
 		n &= 1
-		fallthrough
-	default:
-		v.Bits = unfold(n, dom.Kind)
-		return v
 	}
+	return choice.Value{Kind: dom.Kind, Bits: unfold(n, dom.Kind)}
 }
 
 // fold makes the common values of a kind short: it puts an integer's sign in the
@@ -78,18 +83,21 @@ func unfold(n uint64, kind choice.Kind) uint64 {
 	return fold(n, kind)
 }
 
-func appendPin(data []byte, key uint64, v choice.Value) []byte {
+func appendPin(data []byte, key uint64, v choice.Value, dom *choice.Domain) []byte {
 	data = append(data, pinMark)
 	for i := range keySize {
 		data = append(data, byte(key&keyMask>>(8*i)))
 	}
-	switch v.Kind {
-	case choice.Nil:
+	n := fold(v.Bits, v.Kind)
+	switch option := slices.Index(dom.Options, v); {
+	case v.Kind == choice.Nil:
 		return append(data, nilPin...)
-	case choice.Text, choice.Bytes:
+	case option >= 0:
+		n = uint64(option)
+	case v.Kind == choice.Text || v.Kind == choice.Bytes:
 		return appendEscaped(data, v.Text, v.Kind)
 	}
-	for n := fold(v.Bits, v.Kind); ; {
+	for {
 		if b := byte(n); isMark(b) || b >= escape {
 			data = append(data, escape, b^0x80)
 		} else {

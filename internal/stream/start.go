@@ -5,12 +5,20 @@ import (
 	"github.com/compono-go/compono/seed"
 )
 
-// Starts returns the inputs that fuzzing starts from: one in which every mutation
-// goes to the text of strings, and one in which it goes to tags. More would only
-// thin out the turns that the fuzzer gives to each input.
+// startTags is long enough that few mutations hit the seed, and so change everything.
+const startTags = 128
+
+// Starts returns the inputs that fuzzing starts from. They are few, as the fuzzer
+// gives each a turn in every round.
 func Starts(s seed.Seed) [][]byte {
 	r := mix.Split(s)
-	return [][]byte{{}, appendHead(nil, &r, startTags)}
+	return [][]byte{
+		// Here every mutation goes to the text of strings, and in the next to tags.
+		{},
+		appendHead(nil, &r, startTags),
+		// This has the value of the first, and can go on from the coverage that it earns.
+		append([]byte{partMark}, make([]byte, seedSize+startTags)...),
+	}
 }
 
 // AppendRandom appends a random input to data. Most have few tags, so that the
@@ -28,7 +36,7 @@ func AppendRandom(data []byte, s seed.Seed) []byte {
 func appendHead(data []byte, r *mix.Split, tags int) []byte {
 	data = appendNoise(append(data, partMark), r, seedSize+tags)
 	for range minHead - seedSize - tags {
-		data = append(data, data[len(data)-1]) // a tag counts only once
+		data = append(data, data[len(data)-1]) // padding
 	}
 	return data
 }

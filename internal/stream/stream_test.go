@@ -199,6 +199,23 @@ func TestAValueThatNoInputHoldsIsRefused(t *testing.T) {
 	require.ErrorIs(t, err, stream.ErrTooLarge)
 	_, err = encode(t, planOf(compose.Of[[]struct{}]()), make([]struct{}, 50_000))
 	require.ErrorIs(t, err, stream.ErrTooLarge)
+	_, err = encode(t, planOf(compose.Of[string]()), "\xc0")
+	require.ErrorIs(t, err, stream.ErrNotUTF8)
+}
+
+func TestOnlyAPinThatIsOutsideTheRulesStaysOutside(t *testing.T) {
+	type fixture struct{ Wild, Tame *int }
+	g, d, one := planOf(compose.Of[fixture](compose.Filled())), stream.NewDecoder(nil), 1
+	data, err := encode(t, g, fixture{Tame: &one})
+	require.NoError(t, err)
+	require.Equal(t, fixture{Tame: &one}, decode(t, g, d, data))
+
+	const nilPin = "\xf6\xf7"
+	pins := bytes.Split(data, []byte{0xc0})
+	require.Len(t, pins, 4, "a head, a pointer, and a pointer with its number")
+	require.Equal(t, nilPin, string(pins[1][5:]))
+	pins[2] = slices.Concat(pins[2][:5], []byte(nilPin))
+	require.NotNil(t, decode(t, g, d, bytes.Join(pins, []byte{0xc0})).Tame)
 }
 
 func TestAnEditOfAnExampleChangesOnlyItsLeaf(t *testing.T) {

@@ -10,20 +10,20 @@ type temper struct {
 	copies   uint8 // copies an earlier leaf
 	literals uint8 // takes a literal of the input
 	growth   uint8 // makes a long collection
-	depth    uint8 // goes on with a recursion as if it were at the top
+	depth    uint8 // shapes a recursive value with no regard to its room
 }
 
 // evenTemper is that of a choice which a tag has reseeded.
-var evenTemper = temper{words: 8, copies: 3, literals: 3, growth: 6, depth: 8}
+var evenTemper = temper{words: 8, copies: 3, literals: 3, growth: 6, depth: 13}
 
 // bareTemper is that of an input with no head, whose seed is zero.
 var bareTemper = temper{words: 12, literals: 16}
 
 var tempers = [8]temper{
 	bareTemper,
-	{growth: 8},
+	{growth: 8, depth: 16},
 	{words: 4, copies: 1, literals: 1},
-	{words: 8, copies: 2, growth: 8},
+	{words: 8, copies: 2, growth: 8, depth: 12},
 	{words: 12},
 	{words: 14, copies: 1, growth: 12},
 	{words: 15, growth: 4},
