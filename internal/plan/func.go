@@ -56,13 +56,17 @@ func (*funcNode) describe(d *describer) { d.say("a Func, whose draws are known o
 
 func (n *funcNode) height() int { return n.least }
 
+// plainNesting is how deep Funcs of one type may nest before that is taken for a
+// recursion, which gets the simplest draws once it has no room.
+const plainNesting = 2
+
 type funcBody struct{ *funcSpec }
 
 func (f *funcBody) fill(b *builder, dst slot, s seed.Seed) {
 	barren := b.at.Barren
 	if b.at.Depth > 0 {
 		b.charge(1, 1, 4)
-		b.at.Barren = barren || b.at.Room == 0
+		b.at.Barren = barren || b.at.Room == 0 && b.at.Depth > plainNesting
 	}
 	source := b.openSource(s)
 	f.run(source, dst)
