@@ -149,6 +149,8 @@ func TestLocalTimeKeepsItsWallClock(t *testing.T) {
 	g := compose.Of[time.Time]()
 	local := time.Unix(1e9, 0)
 	assert.Equal(t, local, must(g.Replay(must(g.Capture(local)))))
+	now := time.Now()
+	assert.Equal(t, now.Round(0), must(g.Replay(must(g.Capture(now)))), "only the monotonic reading is lost")
 
 	elsewhere := must(g.Replay("v1:0{*,.=2024-07-01T12:00:00Z,(zone)=Local:XYZ+03:07}"))
 	assert.Equal(t, "2024-07-01 15:07:00 +0307 XYZ", elsewhere.String())
@@ -181,7 +183,6 @@ func refused[T any](t *testing.T, v T, message string) {
 
 func TestWhatCannotBeCaptured(t *testing.T) {
 	type key struct{}
-	refused(t, time.Now(), "monotonic")
 	refused(t, netip.PrefixFrom(netip.IPv6Loopback(), 200), "neither valid nor zero")
 	refused(t, netip.AddrPortFrom(netip.Addr{}, 80), "neither valid nor zero")
 	refused(t, net.IP{1, 2, 3}, "3 bytes")

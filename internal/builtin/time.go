@@ -1,7 +1,6 @@
 package builtin
 
 import (
-	"errors"
 	"math"
 	"reflect"
 	"time"
@@ -66,9 +65,6 @@ func timeSpec(t reflect.Type, tame bool) plan.Spec {
 
 func splitTime(v reflect.Value) ([]reflect.Value, error) {
 	moment := v.Convert(timeType).Interface().(time.Time)
-	if moment != moment.Round(0) { // Equal would not see the reading
-		return nil, errors.New("the time has a monotonic clock reading, which a recipe cannot hold: strip it with Round(0) or UTC()")
-	}
 	zone, err := zoneOf(moment)
 	return values(moment.Unix()+unixEpoch, int64(moment.Nanosecond()), zone), err
 }
