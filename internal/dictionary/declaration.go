@@ -166,14 +166,14 @@ func (r *reader) member(names value) {
 func (r *reader) variables(define func(name string, v value)) {
 	isConstant := r.next().is("const")
 	var previous cursor
-	iota := int64(0)
+	count := int64(0)
 	r.group(func() {
 		names := []string{r.next().text}
 		for r.accept(",") {
 			names = append(names, r.next().text)
 		}
-		r.locals["iota"] = value{integerAtom(iota)}
-		iota++
+		r.locals["iota"] = value{integerAtom(count)}
+		count++
 		if isConstant && r.at(";", ")") {
 			// A constant with no value repeats the one before it.
 			defer func(here cursor) { r.cursor = here }(r.cursor)

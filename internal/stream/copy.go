@@ -2,6 +2,7 @@ package stream
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/compono-go/compono/internal/choice"
 	"github.com/compono-go/compono/internal/dictionary"
@@ -9,7 +10,7 @@ import (
 
 // A leaf is an earlier choice, with the innermost name on its path.
 type leaf struct {
-	step  choice.Step
+	name  string
 	value choice.Value
 }
 
@@ -32,12 +33,12 @@ func (d *Decoder) earlier(kind choice.Kind) (choice.Value, bool) {
 			return v, true
 		}
 	}
-	if own := d.names.innermost().Name; d.chance(12) {
-		if v, ok := d.find(kind, func(step choice.Step) bool { return step.Name == own }); ok {
+	if own := d.names.innermost(); d.chance(12) {
+		if v, ok := d.find(kind, func(name string) bool { return name == own }); ok {
 			return v, true
 		}
 	}
-	return d.find(kind, func(choice.Step) bool { return true })
+	return d.find(kind, func(string) bool { return true })
 }
 
 // peer picks an earlier leaf that the source compares this one with.
@@ -46,19 +47,20 @@ func (d *Decoder) peer(kind choice.Kind) (choice.Value, bool) {
 	if !ok {
 		return choice.Value{}, false
 	}
-	return d.find(kind, func(step choice.Step) bool { return d.names.of(step).key == peer.Text })
+	want := strings.Trim(peer.Text, "()") // a draw or a field
+	return d.find(kind, func(name string) bool { return d.names.of(name, true).key == want })
 }
 
 // find searches the history from a random place on. That is often its end, so
 // that a leaf keeps its source when others come between.
-func (d *Decoder) find(kind choice.Kind, fits func(choice.Step) bool) (choice.Value, bool) {
+func (d *Decoder) find(kind choice.Kind, fits func(string) bool) (choice.Value, bool) {
 	n := len(d.history)
 	start := n
 	if d.chance(8) {
 		start += d.dice.Below(n + 1)
 	}
 	for back := 1; back <= n; back++ {
-		if l := &d.history[(start-back)%n]; family(l.value.Kind) == family(kind) && fits(l.step) {
+		if l := &d.history[(start-back)%n]; family(l.value.Kind) == family(kind) && fits(l.name) {
 			return l.value, true
 		}
 	}

@@ -64,6 +64,7 @@ func (d *Decoder) Reset(data []byte) {
 func (d *Decoder) Enter(step choice.Step) {
 	if step.Kind == choice.Root {
 		d.position, d.history, d.lastPin, d.recursions = position{}, d.history[:0], -1, 0
+		d.names.reset()
 		d.elements, d.text = spareElements+d.size, spareText+d.size
 	}
 	d.names.enter(step)
@@ -138,8 +139,8 @@ func (d *Decoder) roll(key uint64, dom *choice.Domain, at *choice.Place) {
 	}
 	d.dice, d.place, d.temper = mix.Split(hash(key^d.in.seed, record)), *at, temperOf(d.in.seed)
 	d.place.Mood = choice.Mood(d.in.seed)
-	switch motif, repeats := motifOf(d.names.innermost().Name, d.in.seed); {
-	case repeats && d.names.collections > 0 && dom.Kind < choice.Pointer && at.Attempt == 0 && (!tagged || d.chance(12)):
+	switch motif, repeats := motifOf(d.names.innermost(), d.in.seed); {
+	case repeats && d.names.inCollection() && dom.Kind < choice.Pointer && at.Attempt == 0 && (!tagged || d.chance(12)):
 		d.dice = motif
 	case tagged:
 		// No temperament may put a value out of a mutation's reach.

@@ -13,57 +13,79 @@ type name struct {
 	words dictionary.Words
 }
 
+// A label is a step that has a name.
+type label struct {
+	text    string
+	isField bool
+	// name is looked up when it is first needed.
+	name *name
+}
+
 // names follows the path, and finds the words for its steps.
 type names struct {
 	dict *dictionary.Dictionary
-	path []choice.Step
-	// collections counts the steps of the path that have no name, but for the root.
-	collections int
-	known       map[choice.Step]*name
-	// any has the words of all names.
-	any *name
+	// labels are the path's steps that have names, and hasName tells which those are.
+	labels  []label
+	hasName []bool
+	// fields and params have the names that were looked up.
+	fields, params map[string]*name
+	// all has the words of all names.
+	all *name
 }
 
 func newNames(dict *dictionary.Dictionary) names {
-	return names{dict: dict, known: map[choice.Step]*name{}, any: lookup(dict, "")}
+	return names{dict: dict, fields: map[string]*name{}, params: map[string]*name{}, all: lookup(dict, "")}
 }
 
+func (n *names) reset() { n.labels, n.hasName = n.labels[:0], n.hasName[:0] }
+
 func (n *names) enter(step choice.Step) {
-	if step.Kind == choice.Root {
-		n.path, n.collections = n.path[:0], -1
+	n.hasName = append(n.hasName, step.Name != "")
+	if step.Name != "" {
+		n.labels = append(n.labels, label{text: step.Name, isField: step.Kind == choice.Field})
 	}
-	if step.Name == "" {
-		n.collections++
-	}
-	n.path = append(n.path, step)
 }
 
 func (n *names) leave() {
-	last := len(n.path) - 1
-	if n.path[last].Name == "" {
-		n.collections--
+	last := len(n.hasName) - 1
+	if n.hasName[last] {
+		n.labels = n.labels[:len(n.labels)-1]
 	}
-	n.path = n.path[:last]
+	n.hasName = n.hasName[:last]
 }
 
-// of returns the name of a step that has one.
-func (n *names) of(step choice.Step) *name {
-	// A Func may make up the names of its draws without end.
-	const mostKnown = 1 << 14
-	step.Index = 0
-	found := n.known[step]
-	if found == nil {
-		if len(n.known) == mostKnown {
-			clear(n.known)
-		}
-		found = lookup(n.dict, dictionary.Key(step.Name))
-		if step.Kind != choice.Field {
-			for role, words := range lookup(n.dict, dictionary.ParamKey(step.Name)).words {
-				found.words[role] = slices.Concat(words, found.words[role])
-			}
-		}
-		n.known[step] = found
+// inCollection reports whether the path has a step with no name besides the root.
+func (n *names) inCollection() bool { return len(n.hasName) > len(n.labels)+1 }
+
+// innermost returns the last name on the path, or "".
+func (n *names) innermost() string {
+	if len(n.labels) == 0 {
+		return ""
 	}
+	return n.labels[len(n.labels)-1].text
+}
+
+// of returns the words of a field. A parameter or a draw also has words of its own.
+func (n *names) of(text string, isField bool) *name {
+	// A Func may make up the names of its draws without end.
+	const mostKnown = 1 << 12
+	known := n.params
+	if isField {
+		known = n.fields
+	}
+	if found := known[text]; found != nil {
+		return found
+	}
+	if len(known) == mostKnown {
+		clear(known)
+	}
+	found := lookup(n.dict, dictionary.Key(text))
+	if !isField {
+		for role, words := range lookup(n.dict, dictionary.ParamKey(text)).words {
+			found.words[role] = slices.Concat(words, found.words[role])
+		}
+	}
+	known[text] = found
 	return found
 }
 
@@ -75,41 +97,26 @@ func lookup(dict *dictionary.Dictionary, key string) *name {
 	return found
 }
 
-// innermost returns the last step of the path that has a name, or the zero step.
-func (n *names) innermost() choice.Step {
-	for _, step := range slices.Backward(n.path) {
-		if step.Name != "" {
-			return step
-		}
-	}
-	return choice.Step{}
-}
-
 // words returns the words in a role for the current path. They are those of the
 // nearest field or of a step below it, else of the field around that one, as in
 // Price.Cents. A path with no names has all words.
 func (n *names) words(role dictionary.Role) []choice.Value {
-	if n.dict == nil {
-		return nil
+	if len(n.labels) == 0 {
+		return n.all.words[role]
 	}
-	fields, named := 0, false
-	for _, step := range slices.Backward(n.path) {
-		if step.Name == "" {
-			continue
+	for i, fields := len(n.labels)-1, 0; i >= 0 && fields < 2; i-- {
+		l := &n.labels[i]
+		if l.name == nil {
+			l.name = n.of(l.text, l.isField)
 		}
-		if words := n.of(step).words[role]; len(words) > 0 {
+		if words := l.name.words[role]; len(words) > 0 {
 			return words
 		}
-		if named = true; step.Kind == choice.Field {
-			if fields++; fields == 2 {
-				break
-			}
+		if l.isField {
+			fields++
 		}
 	}
-	if named {
-		return nil
-	}
-	return n.any.words[role]
+	return nil
 }
 
 // word picks a word in a role. Now and then it is one of any name, in case the
@@ -117,7 +124,7 @@ func (n *names) words(role dictionary.Role) []choice.Value {
 func (d *Decoder) word(role dictionary.Role) (choice.Value, bool) {
 	words := d.names.words(role)
 	if d.chance(1) || len(words) == 0 && d.chance(2) {
-		words = d.names.any.words[role]
+		words = d.names.all.words[role]
 	}
 	return d.pick(words)
 }

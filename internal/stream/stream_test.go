@@ -237,7 +237,7 @@ func TestAnInputWithNoHeadIsTheTextOfEveryString(t *testing.T) {
 		Size  int
 		Files []*struct{ Body []byte }
 	}
-	data := append(stream.Starts(3)[0], "<a>\x00\xc0\xc1\xff"...)
+	data := []byte("<a>\x00\xc0\xc1\xff")
 	got := decode(t, planOf(compose.Of[upload]()), stream.NewDecoder(nil), data)
 	require.Equal(t, data, got.Files[0].Body)
 	require.Equal(t, "<a>\x00ÀÁÿ", got.Name)

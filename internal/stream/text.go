@@ -143,15 +143,16 @@ const (
 	// escape and a byte stand for that byte with its top bit flipped.
 	escape = 0xf5
 	// Outside a UTF-8 sequence, the bytes from lastCode down stand for the leaf's
-	// pieces. Text has no other use for them; bytes give up two for each piece.
-	lastCode = 0xbf
-	maxCodes = 64
+	// pieces. Text has no other use for them; bytes give up a few for each piece.
+	lastCode      = 0xbf
+	maxCodes      = 64
+	codesPerPiece = 6
 )
 
 // appendLiteral appends what the bytes of a literal stand for. Text stays valid
 // UTF-8, as a stray byte becomes the character of its number.
 func (d *Decoder) appendLiteral(text, literal []byte, kind choice.Kind, pieces []choice.Value) []byte {
-	codes := min(2*len(pieces), maxCodes)
+	codes := min(codesPerPiece*len(pieces), maxCodes)
 	if kind == choice.Text && codes > 0 {
 		codes = maxCodes
 	}
