@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -24,11 +25,13 @@ func (a *arena) race(e entrant, target string) (result, error) {
 		return result{}, err
 	}
 	// Neither a crasher nor the corpus may help the next run.
-	cache := filepath.Join(a.scratch, "cache")
-	defer os.RemoveAll(cache)
-	test := "Fuzz" + strings.ToUpper(target[:1]) + target[1:]
-	defer os.RemoveAll(filepath.Join(dir, "testdata"))
+	cache, crashers := filepath.Join(a.scratch, "cache"), filepath.Join(dir, "testdata")
+	if err := errors.Join(os.RemoveAll(cache), os.RemoveAll(crashers)); err != nil {
+		return result{}, err
+	}
+	defer os.RemoveAll(crashers)
 
+	test := "Fuzz" + strings.ToUpper(target[:1]) + target[1:]
 	cmd := exec.Command(binary, "-test.run=^"+test+"$")
 	if e.guided {
 		cmd = exec.Command(binary, "-test.run=^$", "-test.fuzz=^"+test+"$", "-test.parallel=1",
