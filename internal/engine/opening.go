@@ -22,7 +22,7 @@ const longestBurst = 800 * time.Millisecond
 //
 // First come the cases that must run. That takes in the engine's starting inputs,
 // because Go writes no file for a failure among those. Then comes a burst of random
-// cases, which need no coverage and so run several times as fast as the engine's.
+// cases, which need no coverage and so run faster than the engine's.
 type opening struct {
 	session *search.Session
 	listed  []search.Case
