@@ -71,7 +71,7 @@ func (c *coordinator) addStarts(o *opening) {
 		if _, err := c.inputs.Replay(listed.Recipe); err != nil && listed.Origin == report.File {
 			check(c.f, search.StaleFile(listed.File, err))
 		}
-		// A case that is too large to encode still runs in the opening.
+		// A case that cannot be encoded still runs in the opening.
 		if input, err := c.inputs.Encode(listed.Recipe); err == nil {
 			c.f.Add(input)
 		}
