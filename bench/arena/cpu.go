@@ -22,8 +22,11 @@ func runFor(cmd *exec.Cmd, limit time.Duration) (time.Duration, error) {
 	if err := cmd.Start(); err != nil {
 		return 0, err
 	}
-	done := make(chan error)
-	go func() { done <- cmd.Wait() }()
+	done := make(chan struct{})
+	go func() {
+		_ = cmd.Wait() // a find and a kill both fail it; the output tells them apart
+		close(done)
+	}()
 	for {
 		select {
 		case <-done:
