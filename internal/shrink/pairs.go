@@ -150,10 +150,18 @@ func (s *Shrinker) moveFloat(i, j int) {
 	from, to := t.sites[i], t.sites[j]
 	f, g := from.value().Float(), to.value().Float()
 	lo, hi := to.domain().FloatBounds()
+	moved := func(left float64) outcome {
+		return s.attempt(t.edit().set(i, floatIn(from.domain(), left)).set(j, floatIn(to.domain(), g+(f-left))))
+	}
 	for _, left := range []float64{from.domain().Simplest().Float(), f + g - min(max(f+g, lo), hi), math.Trunc(f)} {
-		if s.try(t.edit().set(i, floatIn(from.domain(), left)).set(j, floatIn(to.domain(), g+(f-left)))) {
+		if moved(left) == accepted {
 			return
 		}
+	}
+	// The property itself may limit the later number, so move as many ones as it takes.
+	whole := func(k uint64) outcome { return moved(math.Copysign(float64(k), f)) }
+	if size := math.Abs(f); f == math.Trunc(f) && 1 < size && size < 1<<53 && whole(uint64(size)-1) == accepted {
+		s.descent(uint64(size)-1, whole).bisect()
 	}
 }
 

@@ -141,3 +141,25 @@ func TestPatterns(t *testing.T) {
 		func(p two[string]) bool { return p.A != p.B && strings.EqualFold(p.A, p.B) })
 	reaches(t, "version", compose.Matching(`[0-9]+\.[0-9]+\.[0-9]+(-rc[0-9])?`), "0.0.0-rc0", func(s string) bool { return strings.Contains(s, "-") })
 }
+
+func TestBytesThatDescribeOthers(t *testing.T) {
+	data := compose.Of[[]byte]()
+	reaches(t, "length prefix", data, []byte{2, 0, 0}, func(b []byte) bool { return len(b) > 2 && int(b[0]) == len(b)-1 })
+	reaches(t, "whole length", data, []byte{0, 3, 0}, func(b []byte) bool { return len(b) > 2 && int(b[1]) == len(b) })
+	reaches(t, "parity", data, []byte{1, 1}, func(b []byte) bool {
+		var parity, seen byte
+		for _, x := range b {
+			parity, seen = parity^x, seen|x
+		}
+		return parity == 0 && seen != 0
+	})
+}
+
+func TestPairsThatThePropertyLimits(t *testing.T) {
+	reaches(t, "floats", compose.Of[two[float64]](compose.Type(compose.Range(0.0, 1000))), two[float64]{22, 79}, func(p two[float64]) bool {
+		return p.A+p.B > 100 && p.A <= 79 && p.B <= 79
+	})
+	reaches(t, "bytes of a prefix", compose.Of[two[string]](), two[string]{"aaa", "aa"}, func(p two[string]) bool {
+		return len(p.B) > 1 && p.A != p.B && strings.HasPrefix(p.A, p.B)
+	})
+}

@@ -65,7 +65,7 @@ func (x *scalar) lowerText() {
 		return x.splice(lo, hi, make([]rune, len(run))...) || x.splice(lo, hi, make([]rune, len(spell(x.Value.Kind, run).Text))...)
 	}
 	sweep(length, func(lo, hi int) bool {
-		if cut(lo, hi) {
+		if cut(lo, hi) || x.Value.Kind == choice.Bytes && hi-lo > shortList && x.fold(lo, hi) {
 			return true
 		}
 		if hi-lo > 4 && blank(lo, hi) {
@@ -153,6 +153,9 @@ func (x *scalar) lowerMatch() {
 func (x *scalar) lowerTextHard() {
 	x.lowerNumerals()
 	kind := x.Value.Kind
+	if kind == choice.Bytes {
+		x.lowerCounts()
+	}
 	text := letters(x.Value)
 	if x.takes(spell(kind, slices.Sorted(slices.Values(text)))) || len(text) > 2*shortList {
 		return
@@ -166,7 +169,7 @@ func (x *scalar) lowerTextHard() {
 			swapped := slices.Clone(text)
 			swapped[a], swapped[b] = text[b], text[a]
 			if x.takes(spell(kind, slices.Delete(without, a, a+1))) || x.takes(spell(kind, swapped)) ||
-				x.takes(spell(kind, exchanged(text, text[a], text[b]))) || kind == choice.Bytes && x.pour(text, a, b) {
+				x.takes(spell(kind, exchanged(text, text[a], text[b]))) || kind == choice.Bytes && x.combine(text, a, b) {
 				return
 			}
 		}
@@ -199,8 +202,49 @@ func exchanged(text []rune, a, b rune) []rune {
 	return replaced(replaced(replaced(text, a, -1), b, a), -1, b)
 }
 
-// pour moves as much of byte a to byte b as it can hold, for the sake of a checksum.
-func (x *scalar) pour(text []rune, a, b int) bool {
+// lowerCounts lowers each early byte that may count those after it, and deletes as
+// many of them, from either end. Binary formats are full of such lengths.
+func (x *scalar) lowerCounts() {
+	for at := 0; at < min(len(x.Value.Text), 2*shortList); at++ {
+		for _, fromFront := range []bool{true, false} {
+			text := x.Value.Text
+			head, count, rest := text[:at], int(text[at]), text[at+1:]
+			least := max(count-len(rest), 0)
+			if least > few { // a count may take in a header, but not much more
+				break
+			}
+			x.descend(uint64(count-least), func(k uint64) outcome {
+				gone := count - least - int(k)
+				shorter := rest[:len(rest)-gone]
+				if fromFront {
+					shorter = rest[gone:]
+				}
+				return x.put(choice.Value{Kind: choice.Bytes, Text: head + string([]byte{byte(count - gone)}) + shorter})
+			})
+		}
+	}
+}
+
+// fold replaces a run of bytes by one that has the same parity or sum.
+func (x *scalar) fold(lo, hi int) bool {
+	if hi > len(x.Value.Text) {
+		return false
+	}
+	var parity, sum byte
+	for _, b := range []byte(x.Value.Text[lo:hi]) {
+		parity, sum = parity^b, sum+b
+	}
+	return parity != 0 && x.splice(lo, hi, rune(parity)) || sum != 0 && x.splice(lo, hi, rune(sum))
+}
+
+// combine keeps a checksum. It deletes byte a and folds it into byte b, or moves as
+// much of it as b can hold.
+func (x *scalar) combine(text []rune, a, b int) bool {
+	for _, folded := range []rune{text[a] ^ text[b], (text[a] + text[b]) & 0xff} {
+		if x.takes(spell(choice.Bytes, slices.Concat(text[:a], text[a+1:b], []rune{folded}, text[b+1:]))) {
+			return true
+		}
+	}
 	text = slices.Clone(text)
 	amount := min(text[a], 255-text[b])
 	text[a] -= amount

@@ -80,6 +80,12 @@ func (s *Shrinker) editBoth(kind choice.Kind, a, b string, both func(a, b string
 	for k := range min(len(x), shortList) {
 		p, q := x, y
 		if p[k] != 0 && slices.Contains(q, p[k]) {
+			// As in one text, the property may count the letter's bytes.
+			wide, narrow := spell(kind, p[k:k+1]).Text, spell(kind, []rune{0}).Text
+			narrow = strings.Repeat(narrow, len(wide))
+			if len(wide) > 1 && s.try(both(strings.ReplaceAll(spell(kind, p).Text, wide, narrow), strings.ReplaceAll(spell(kind, q).Text, wide, narrow))) {
+				return true
+			}
 			s.lowerLetter(p[k], func(r rune) outcome { return try(replaced(p, p[k], r), replaced(q, p[k], r)) })
 		} else if k < len(q) && p[k] != 0 { // they may differ only in case
 			s.descend(uint64(min(p[k], q[k])%26), func(to uint64) outcome {
