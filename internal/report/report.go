@@ -86,8 +86,11 @@ func (f Failure) String() string {
 		out.add("The failure did not recur when the same case ran again, so the test is flaky. This is the original case.")
 	}
 	out.add(f.seedLine())
-	if f.Flaky && f.Origin == Fresh && f.Case != 0 {
+	switch {
+	case f.Flaky && f.Origin == Fresh && f.Case != 0:
 		out.add(fmt.Sprintf("Run seed: %v (as COMPONO_SEED, it repeats the earlier cases too)", f.RunSeed))
+	case f.Flaky && f.Origin == Fuzzer && f.RunSeed != 0:
+		out.add(fmt.Sprintf("Run seed: %v (as COMPONO_SEED under -fuzz, it repeats the cases before the engine's)", f.RunSeed))
 	}
 	out = append(out, f.Lines()...)
 	if f.Test.Name == "" {

@@ -46,9 +46,12 @@ func TestGolden(t *testing.T) {
 		"recipe":     checkout(func(f *Failure) { f.Origin, f.Runs, f.Saved = Recipe, 0, "" }),
 		"unfinished": checkout(func(f *Failure) { f.Unfinished = "time ran out" }),
 		"flaky":      checkout(func(f *Failure) { f.Flaky, f.RunSeed, f.Runs, f.Leaves = true, 99, 0, nil }),
-		"not-saved":  checkout(func(f *Failure) { f.Saved, f.NotSaved = "", "mkdir testdata: read-only file system" }),
-		"seed-only":  checkout(func(f *Failure) { f.Recipe, f.Saved, f.Notes = "", "", []string{"Label: too dear"} }),
-		"no-test":    checkout(func(f *Failure) { f.Test = Test{} }),
+		"flaky-fuzzer": checkout(func(f *Failure) {
+			f.Flaky, f.RunSeed, f.Runs, f.Leaves, f.Origin = true, 99, 0, nil, Fuzzer
+		}),
+		"not-saved": checkout(func(f *Failure) { f.Saved, f.NotSaved = "", "mkdir testdata: read-only file system" }),
+		"seed-only": checkout(func(f *Failure) { f.Recipe, f.Saved, f.Notes = "", "", []string{"Label: too dear"} }),
+		"no-test":   checkout(func(f *Failure) { f.Test = Test{} }),
 		"others": checkout(func(f *Failure) {
 			f.Others = []Other{
 				{"checkout_test.go:30", "\n\tError:\tShould be true\n", "v1:8492173{*,Country=FR}"},
