@@ -16,17 +16,22 @@ import (
 // packageDir is where go test started this process.
 var packageDir, _ = os.Getwd()
 
-// Folder holds the saved cases of one property.
-type Folder struct{ dir string }
+// Folder holds the saved cases of one property. The zero Folder holds none.
+type Folder struct {
+	// dir is below the working directory, and home is the same below the package.
+	dir, home string
+}
 
 // Open returns the folder of a test's nth property, from 1, below the working
-// directory. It stays there if a body changes that directory.
+// directory. It stays there if a body changes that directory. If the test has
+// changed it already, the package's own cases still load.
 func Open(test string, nth int) Folder {
 	dir := Dir(test, nth)
+	home := filepath.Join(packageDir, dir)
 	if abs, err := filepath.Abs(dir); err == nil {
 		dir = abs
 	}
-	return Folder{dir}
+	return Folder{dir, home}
 }
 
 // File is one saved case.
@@ -39,7 +44,14 @@ type File struct {
 // Load returns the cases in the folder, sorted by name, and an error with a line
 // for each file that does not hold one.
 func (f Folder) Load() ([]File, error) {
+	if f.dir == "" {
+		return nil, nil
+	}
 	entries, err := corpus.ReadDir(f.dir)
+	if !sameFolder(f.dir, f.home) {
+		more, moreErr := corpus.ReadDir(f.home)
+		entries, err = append(more, entries...), errors.Join(moreErr, err)
+	}
 	var errs []error
 	if err != nil {
 		errs = append(errs, errors.New(shown(err.Error())))
@@ -53,6 +65,12 @@ func (f Folder) Load() ([]File, error) {
 		}
 	}
 	return files, errors.Join(errs...)
+}
+
+func sameFolder(a, b string) bool {
+	x, errX := os.Stat(a)
+	y, errY := os.Stat(b)
+	return a == b || errX == nil && errY == nil && os.SameFile(x, y)
 }
 
 func parse(args []any) (*recipe.Recipe, error) {

@@ -36,11 +36,14 @@ func isolate(t *testing.T) {
 	}
 }
 
+// ownTest makes a recording pass for a test, and not for the body of a property.
+type ownTest struct{ testing.TB }
+
 // failureOf returns what a failing Check prints.
 func failureOf[T any](t *testing.T, g *compose.Gen[T], body func(testing.TB, T)) string {
 	t.Helper()
 	outcome := (&trial.Runner{Outer: t}).Run(trial.ID{}, 0, func(t testing.TB) {
-		fuzz.Check(t, g, body, fuzz.Seed(1), fuzz.Cases(1000))
+		fuzz.Check(ownTest{t}, g, body, fuzz.Seed(1), fuzz.Cases(1000))
 	})
 	require.Equal(t, trial.Failed, outcome.Status)
 	var text strings.Builder

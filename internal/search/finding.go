@@ -82,15 +82,24 @@ func (f Finding) Report(t testing.TB) {
 	t.Helper()
 	for _, message := range f.Messages {
 		text := report.Escape(message.String())
-		switch t.(type) {
-		case *testing.T, *testing.F, *testing.B:
+		if hasOutput(t) {
 			// Unlike Log, Output adds no file and line to those of the message.
 			fmt.Fprintln(t.Output(), text)
-		default:
+		} else {
 			t.Logf("%s", text)
 		}
 	}
 	t.Errorf("%s", f.Failure.String())
+}
+
+// hasOutput reports whether t's Output goes where its Log does. A user's own TB
+// may record only the one.
+func hasOutput(t testing.TB) bool {
+	switch t.(type) {
+	case *testing.T, *testing.F, *testing.B, *trial.T:
+		return true
+	}
+	return false
 }
 
 // String returns what Report prints, for a caller that has no test.

@@ -8,6 +8,7 @@ package search
 import (
 	"errors"
 	"fmt"
+	"strconv"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -19,6 +20,7 @@ import (
 	"github.com/compono-go/compono/internal/report"
 	"github.com/compono-go/compono/internal/saved"
 	"github.com/compono-go/compono/internal/scope"
+	"github.com/compono-go/compono/internal/trial"
 	"github.com/compono-go/compono/seed"
 )
 
@@ -83,19 +85,28 @@ type Session struct {
 // Check runs the whole loop, and reports on t whether the property holds.
 func Check(t testing.TB, p Property, opts Options) bool {
 	t.Helper()
-	s := Start(t, p, opts)
+	count, _ := scope.State[properties](t)
+	nth := int(count.Add(1))
+	if _, isTarget := t.(*testing.F); isTarget {
+		nth++ // Go gives the files in the first folder to f.Fuzz
+	}
+	s := start(t, p, opts, nth)
 	return s != nil && s.RunAll()
 }
 
 // properties counts those of one test.
 type properties struct{ atomic.Int32 }
 
-// Start begins the next property of t. If the options, the environment or the
-// generator have a mistake, it fails t and returns nil.
+// Start begins the property that is t's fuzz target. If the options, the environment
+// or the generator have a mistake, it fails t and returns nil.
 func Start(t testing.TB, p Property, opts Options) *Session {
 	t.Helper()
-	count, _ := scope.State[properties](t)
-	s := &Session{T: t, Property: p, Test: report.CurrentTest(t.Name()), Folder: saved.Open(t.Name(), int(count.Add(1)))}
+	return start(t, p, opts, 1)
+}
+
+func start(t testing.TB, p Property, opts Options, nth int) *Session {
+	t.Helper()
+	s := &Session{T: t, Property: p, Test: report.CurrentTest(t.Name()), Folder: saved.Open(t.Name(), nth)}
 	s.Deadline, s.fakeClock = deadline(t)
 	if shared, ok := fixture.Seed(t.Name()); ok && opts.Seed == nil {
 		// The body may use the fixtures, so one seed has to replay both.
@@ -106,6 +117,15 @@ func Start(t testing.TB, p Property, opts Options) *Session {
 	if err = errors.Join(err, p.Err()); err != nil {
 		fail(t, err)
 		return nil
+	}
+	if run, inBody := t.(*trial.T); inBody {
+		// The outer case must decide all that happens in its body, or it could be
+		// neither shrunk nor replayed. So this property has no files and no Replay line.
+		s.Env, s.Test, s.Folder = env.Vars{NoSave: true}, report.Test{}, saved.Folder{}
+		s.Root = run.Seed().ForkKey("property " + strconv.Itoa(nth))
+		if opts.Seed != nil {
+			s.Root = *opts.Seed
+		}
 	}
 	return s
 }

@@ -154,5 +154,11 @@ func (s *series) failLate(id trial.ID, outcome trial.Outcome) {
 			panic(fmt.Sprintf("%v\n%v", cause, finding))
 		}
 	}()
-	finding.Report(s.T)
+	if !hasOutput(s.T) {
+		finding.Report(s.T)
+		return
+	}
+	// This goroutine has no line of the test that Errorf could name.
+	fmt.Fprintln(s.T.Output(), finding)
+	s.T.Fail()
 }
