@@ -205,7 +205,7 @@ func exchanged(text []rune, a, b rune) []rune {
 // lowerCounts lowers each early byte that may count those after it, and deletes as
 // many of them, from either end. Binary formats are full of such lengths.
 func (x *scalar) lowerCounts() {
-	for at := 0; at < min(len(x.Value.Text), 2*shortList); at++ {
+	for at := 0; at < 2*shortList && at < len(x.Value.Text); at++ {
 		for _, fromFront := range []bool{true, false} {
 			text := x.Value.Text
 			head, count, rest := text[:at], int(text[at]), text[at+1:]
