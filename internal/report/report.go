@@ -184,6 +184,9 @@ func (o Other) headline() string {
 	if o.Place != "" {
 		line += " at " + o.Place
 	}
+	if strings.HasPrefix(o.Message, "panic: ") {
+		o.Message, _, _ = strings.Cut(o.Message, "\n") // the rest is its stack
+	}
 	// testify starts its message with a newline, and aligns it with tabs.
 	if words := strings.Fields(o.Message); len(words) > 0 {
 		line += ": " + cut(strings.Join(words, " "), maxSummary)

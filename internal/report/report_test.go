@@ -55,6 +55,7 @@ func TestGolden(t *testing.T) {
 		"others": checkout(func(f *Failure) {
 			f.Others = []Other{
 				{"checkout_test.go:30", "\n\tError:\tShould be true\n", "v1:8492173{*,Country=FR}"},
+				{"cart.go:8", "panic: no price\nshop.Total\n\t/src/shop/cart.go:8", "v1:8492173{*,Country=IT}"},
 				{"", strings.Repeat("long ", 50), "v1:8492173{*}"},
 			}
 		}),
