@@ -38,6 +38,16 @@ func TestAPropertyInABodyBelongsToTheOuterCase(t *testing.T) {
 	assert.Equal(t, inner.FindString(text), inner.FindString(failureOf(t, pairs, body)))
 }
 
+func TestAnUncapturedExampleIsShownAsItWasGiven(t *testing.T) {
+	isolate(t)
+	lists := compose.Map(pairs, func(p Pair) []int { return []int{p.A} }).Examples([]int{7, 8})
+	text := failureOf(t, lists, func(t testing.TB, list []int) {
+		clear(list)
+		t.Fail()
+	})
+	assert.Contains(t, text, "Value: []int{7, 8}")
+}
+
 // The case is in this package's testdata.
 func TestSavedCasesRunAfterChdir(t *testing.T) {
 	isolate(t)

@@ -3,6 +3,7 @@ package search
 import (
 	"errors"
 	"reflect"
+	"sync"
 	"testing"
 
 	"github.com/compono-go/compono/internal/literal"
@@ -18,6 +19,9 @@ type property[T any] struct {
 	body func(testing.TB, T)
 	// pkg is the package in which a reported value must compile.
 	pkg string
+	// uncaptured has, by number, the description of each example that has no recipe,
+	// from before the body could change it.
+	uncaptured sync.Map
 }
 
 // Of returns the property that body holds for the values of g. Call it on the
@@ -41,6 +45,8 @@ func (p *property[T]) Examples() []*recipe.Recipe {
 	for i, example := range examples {
 		if r, err := p.gen.Capture(example); err == nil {
 			recipes[i] = r
+		} else {
+			p.uncaptured.LoadOrStore(i+1, literal.DescribeValue(reflect.ValueOf(&example).Elem(), p.pkg))
 		}
 	}
 	return recipes
@@ -105,8 +111,8 @@ func (p *property[T]) record(c Case) (full *recipe.Recipe, err error) {
 // unrecorded reports a case that has no tree, and so can be neither shrunk nor saved.
 func (p *property[T]) unrecorded(q Inquiry, cause error) Finding {
 	d := report.Description{Subject: p.Subject()}
-	if q.Case.Origin == report.Example {
-		d = literal.DescribeValue(reflect.ValueOf(&p.gen.Examples()[q.Case.Number-1]).Elem(), p.pkg)
+	if before, ok := p.uncaptured.Load(q.Case.Number); ok && q.Case.Origin == report.Example {
+		d = before.(report.Description)
 	}
 	f := q.Finding(d, "")
 	f.Notes = append(f.Notes, "The case has no recipe, so it is not shrunk: "+cause.Error())
