@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [findbug]
+  build-tags: [findbug, arena]
 
 linters:
   default: standard # errcheck, govet, ineffassign, staticcheck, unused

@@ -103,7 +103,7 @@ func (p *Process) end(grace time.Duration) *Death {
 	kill := time.AfterFunc(grace, func() { _ = r.process.Kill() })
 	defer kill.Stop()
 	go func() {
-		for range r.answers { // lets the reader finish
+		for range r.answers { //nolint:revive // draining lets the reader finish
 		}
 	}()
 	state, err := r.process.Wait()
