@@ -132,6 +132,9 @@ func (p *position) key(at *choice.Place) uint64 {
 func (d *Decoder) roll(key uint64, dom *choice.Domain, at *choice.Place) {
 	record := d.in.tagged(key)
 	tagged := record != 0
+	if d.in.salt != 0 && dom.Kind != choice.Text && dom.Kind != choice.Bytes {
+		record ^= d.in.salt
+	}
 	if next := d.lastPin + 1; next < len(d.in.pins) {
 		// If this choice has lost its pin to a mutation, the next pin is the wreck of
 		// it. Thus each such mutation gives another value.

@@ -23,6 +23,7 @@ package stream
 import (
 	"bytes"
 	"encoding/binary"
+	"slices"
 
 	"github.com/compono-go/compono/internal/mix"
 )
@@ -55,6 +56,8 @@ const (
 type input struct {
 	// seed is zero if there is no head.
 	seed uint64
+	// salt stands in for the seed of an input with no head, in all choices but text.
+	salt uint64
 	// tags has a hash of all the occurrences of each tag, or zero.
 	tags     [256]uint32
 	literals [][]byte
@@ -68,7 +71,7 @@ func (in *input) parse(data []byte) {
 	literal, rest, _ := bytes.Cut(data, []byte{partMark})
 	head, rest := cutAtMark(rest)
 	if len(head) < minHead {
-		in.literals = append(in.literals, data)
+		in.literals, in.salt = append(in.literals, data), saltOf(data)
 		if len(data) >= untagged+minHead {
 			in.addTags(data[untagged:])
 		}
@@ -88,6 +91,17 @@ func (in *input) parse(data []byte) {
 			in.pins = append(in.pins, part)
 		}
 	}
+}
+
+// saltOf lets a few random bytes, such as libFuzzer starts from, give varied values.
+// It reads only the first bytes, and none that are text, so that the values beside a
+// string hold still while the mutator leads that string through a parser.
+func saltOf(data []byte) uint64 {
+	first := data[:min(len(data), seedSize)]
+	if !slices.ContainsFunc(first, func(b byte) bool { return b < '\t' || b > '~' }) {
+		return 0
+	}
+	return hash(littleEndian(first), uint64(len(first)))
 }
 
 func cutAtMark(data []byte) (part, rest []byte) {
