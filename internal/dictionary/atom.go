@@ -8,7 +8,7 @@ type atom struct {
 	// n is an integer, a character, nanoseconds, Unix seconds, or a parameter's place.
 	n int64
 	f float64
-	// text is a string, or the key of a named input.
+	// text is a string, or the key of a type or of a named input.
 	text string
 	// isKey marks a constant that is a key of a map.
 	isKey bool
@@ -28,6 +28,7 @@ const (
 	instantConstant
 	floatConstant
 	textConstant
+	typeConstant
 	named     // a field, a variable or a draw
 	parameter // of the function that is being read; 0 is the receiver
 )

@@ -13,6 +13,8 @@ type reader struct {
 	// inHeader is set between "if", "for" or "switch" and the block, where a brace
 	// after a name does not open a literal.
 	inHeader bool
+	// typeSwitch is set by the x.(type) of the latest header.
+	typeSwitch subject
 }
 
 func newFunction() *function { return &function{known: map[fact]bool{}} }
@@ -61,8 +63,11 @@ func (r *reader) functionDeclaration() {
 		r.until(")", r.skip)
 	}
 	key += r.next().text
-	if r.at("[") {
-		r.skip()
+	if r.accept("[") {
+		r.until("]", func() {
+			r.locals[r.next().text] = nil // a type parameter names no type
+			r.skipItem("]")
+		})
 	}
 	r.summarize(key)
 }
@@ -91,13 +96,11 @@ func (r *reader) signatureAndBody(argument func(place int64) value) {
 			if name := r.peek(0); name.kind == identifier {
 				r.locals[name.text] = union(argument(place), value{paramAtom(name.text)})
 			}
-			for len(r.rest) > 0 && !r.at(")") && !r.accept(",") {
-				r.skip()
-			}
+			r.skipItem(")")
 		})
 	}
 	if r.typeName(); r.accept("{") {
-		r.block(nil)
+		r.block(subject{})
 	}
 }
 

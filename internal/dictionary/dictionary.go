@@ -28,6 +28,7 @@ const (
 	Whole               // a Text that the whole value is compared with
 	Piece               // a Text, or any bytes, that a part of the value is compared with
 	Peer                // a Text: the key of another input that this one is compared with
+	Type                // a Text: the [TypeKey] of a type that the value is asserted to have
 	roles
 )
 
@@ -52,6 +53,12 @@ func Key(name string) string { return strings.ToLower(strings.ReplaceAll(name, "
 // ParamKey is the key of a parameter or a draw. Parameters are kept apart from
 // fields, as their names are short and say less.
 func ParamKey(name string) string { return "(" + Key(name) + ")" }
+
+// TypeKey is the key of a type, however it is spelled: "*ast.List[int]" gives "list".
+func TypeKey(name string) string {
+	name, _, _ = strings.Cut(name, "[")
+	return Key(name[strings.LastIndexAny(name, "*.")+1:])
+}
 
 func isField(key string) bool { return key != "" && key[0] != '(' }
 

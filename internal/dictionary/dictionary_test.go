@@ -78,6 +78,12 @@ func TestWords(t *testing.T) {
 		{"through a field", `p := &lexer{in: x.F}; _ = p.next() == '{'`, `func (l *lexer) next() byte { return l.in[l.at] }`, Piece, `"{"`},
 		{"a setting", `c := Config{Max: 500}; _ = x.F > c.Max`, "", Number, "500"},
 		{"a peer", `_ = x.F == y.Other_ID`, "", Peer, `"otherid"`},
+		{"a type assertion", `c, ok := x.F.(*ast.Call); _ = x.G.(Other); _ = c.F.(List[int])`, "", Type, `"call" "list"`},
+		{"a type switch", "switch v := x.F.(type) {\ncase nil, *A, b.B:\nswitch x.G.(type) { case C: }\ncase []D, E:\n}", "", Type, `"a" "b" "e"`},
+		{"a switch after a type switch", "switch x.F.(type) { case A: switch x.F { case 1: } }", "", Number, "1"},
+		{"a type switch in a helper", `h(x.F)`, "func h(e Expr) { switch e.(type) { case Neg: } }", Type, `"neg"`},
+		{"a type argument", `as[*Call](x.F)`, "func as[T any](e Expr) T { t, _ := e.(T); return t }", Type, `"call"`},
+		{"a oneof", `switch x.GetF().(type) { case *pb.Pay_GiftCard: }`, "", Type, `"paygiftcard" "giftcard"`},
 		{"a duration", `_ = x.F > 24*time.Hour`, "", Number, "86400000000000"},
 		{"a span", `_ = x.F.Sub(x.G) > 90*time.Minute || x.F.Sub(x.G).Hours() < 1.25`, "", Span, "5400 4500"},
 		{"a date", `x.F.After(time.Date(2024, time.May, 1, 2, 0, 0, 0, time.UTC).Add(time.Hour))`, "", Instant, "2024-05-01T03:00:00Z"},
@@ -143,7 +149,7 @@ func TestWorkersGetTheWordsOfTheCoordinator(t *testing.T) {
 }
 
 func TestHostileSourceEnds(t *testing.T) {
-	for _, unit := range []string{"(", "{", "[", "-", "f(", "func(){", "if x {", "a,", "struct{a ", "x.F==1||", "[]", "T{"} {
+	for _, unit := range []string{"(", "{", "[", "-", "f(", "func(){", "if x {", "a,", "struct{a ", "x.F==1||", "[]", "T{", "x.(", "switch x.(type) { case "} {
 		source := strings.Repeat(unit, 20_000)
 		d := readText("package p\nfunc g(x T) { _ = x.G == 1 }\nfunc f() {" + source + "\ntype T " + source)
 		require.Equal(t, "1", spell(d, "g", Number), unit)

@@ -93,11 +93,14 @@ func (r *reader) name() value {
 		pkg, name = imported, r.next().text
 	}
 	key := pkg + "." + name
-	if r.functions[key] != nil && r.at("[") {
-		r.skip() // type arguments
+	var typeArguments value
+	if r.functions[key] != nil && r.accept("[") {
+		typeArguments = r.types("]")
 	}
 	if r.accept("(") {
-		return r.call(key, name, append([]value{nil}, r.list(")")...))
+		args := r.list(")")
+		r.compare(union(args...), typeArguments) // as in as[*Call](x.Fun)
+		return r.call(key, name, append([]value{nil}, args...))
 	}
 	if constant, ok := standardConstants[key]; ok {
 		return value{constant}
@@ -116,7 +119,7 @@ func (r *reader) suffixes(x value) value {
 				x = value{nameAtom(name)}
 			}
 		case r.accept("."):
-			r.skip() // a type assertion
+			r.assertion(x)
 		case r.accept("("):
 			x = union(r.list(")")...).inputs()
 		case r.accept("["):

@@ -140,6 +140,8 @@ func suggest(input, with atom, file func(Role, choice.Value)) {
 		if input.view <= element && with.view <= element && isField(input.text) == isField(with.text) {
 			file(Peer, choice.TextValue(with.text))
 		}
+	case with.kind == typeConstant:
+		file(Type, choice.TextValue(with.text))
 	case with.kind == textConstant && input.view == part:
 		if with.text != "" {
 			file(Piece, choice.TextValue(with.text))

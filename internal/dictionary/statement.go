@@ -2,8 +2,14 @@ package dictionary
 
 import "strings"
 
-// block reads statements up to the closing brace. tag is what a switch looks at.
-func (r *reader) block(tag value) {
+// A subject is what a switch looks at.
+type subject struct {
+	value  value
+	byType bool
+}
+
+// block reads statements up to the closing brace.
+func (r *reader) block(tag subject) {
 	if !r.descend() {
 		return
 	}
@@ -13,12 +19,14 @@ func (r *reader) block(tag value) {
 	r.until("}", func() {
 		switch {
 		case r.accept("{"):
-			r.block(nil)
+			r.block(subject{})
 		case r.at("if", "for", "switch"):
 			r.compound()
+		case tag.byType && r.accept("case"):
+			r.compare(tag.value, r.types(":"))
 		case r.accept("case"):
 			for _, v := range r.expressions() {
-				r.compare(tag, v)
+				r.compare(tag.value, v)
 			}
 		case r.accept("return"):
 			results := r.expressions()
@@ -36,14 +44,17 @@ func (r *reader) block(tag value) {
 
 func (r *reader) compound() {
 	r.next()
-	r.inHeader = true
-	last := r.simpleStatement()
+	r.inHeader, r.typeSwitch = true, subject{}
+	tag := subject{value: r.simpleStatement()}
 	for r.accept(";") {
-		last = r.simpleStatement()
+		tag.value = r.simpleStatement()
+	}
+	if r.typeSwitch.byType {
+		tag = r.typeSwitch
 	}
 	r.inHeader = false
 	if r.accept("{") {
-		r.block(last)
+		r.block(tag)
 	}
 }
 

@@ -133,3 +133,10 @@ func (c *cursor) skip() {
 		}
 	}
 }
+
+// skipItem passes the rest of one item of a list, and its comma.
+func (c *cursor) skipItem(closer string) {
+	for len(c.rest) > 0 && !c.at(closer) && !c.accept(",") {
+		c.skip()
+	}
+}

@@ -29,12 +29,17 @@ type names struct {
 	hasName []bool
 	// fields and params have the names that were looked up.
 	fields, params map[string]*name
+	// types has the keys of the variants that were looked up.
+	types map[string]string
 	// all has the words of all names.
 	all *name
 }
 
 func newNames(dict *dictionary.Dictionary) names {
-	return names{dict: dict, fields: map[string]*name{}, params: map[string]*name{}, all: lookup(dict, "")}
+	return names{
+		dict: dict, all: lookup(dict, ""),
+		fields: map[string]*name{}, params: map[string]*name{}, types: map[string]string{},
+	}
 }
 
 func (n *names) reset() { n.labels, n.hasName = n.labels[:0], n.hasName[:0] }
@@ -87,6 +92,15 @@ func (n *names) of(text string, isField bool) *name {
 	}
 	known[text] = found
 	return found
+}
+
+func (n *names) typeKey(variant string) string {
+	key, known := n.types[variant]
+	if !known {
+		key = dictionary.TypeKey(variant)
+		n.types[variant] = key
+	}
+	return key
 }
 
 func lookup(dict *dictionary.Dictionary, key string) *name {

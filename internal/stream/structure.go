@@ -5,12 +5,18 @@ import (
 	"github.com/compono-go/compono/internal/dictionary"
 )
 
+// A recursive value is shaped freely down to this depth, and up to this size.
+const shallow, large = 5, 96
+
 // structure may choose a pointer, a variant or a length in place of the ordinary
 // distribution, which keeps to small values.
 func (d *Decoder) structure(dom *choice.Domain) (v choice.Value, ok bool) {
 	at := &d.place
+	if dom.Kind == choice.Variant && !at.Barren {
+		v, ok = d.asserted(dom)
+	}
 	switch {
-	case at.Barren:
+	case ok, at.Barren:
 	case dom.Cyclic:
 		v, ok = d.recursion(dom)
 	case d.temper == bareTemper && dom.Kind == choice.Pointer:
@@ -22,6 +28,21 @@ func (d *Decoder) structure(dom *choice.Domain) (v choice.Value, ok bool) {
 	}
 	at.Room = at.Room * min(at.Mood.Room(), rootRoom) / rootRoom
 	return v, ok
+}
+
+// asserted may give a variant that the source looks for.
+func (d *Decoder) asserted(dom *choice.Domain) (choice.Value, bool) {
+	if dom.Cyclic && (d.place.Depth >= shallow || d.recursions > large) || !d.chance(d.temper.words) {
+		return choice.Value{}, false
+	}
+	if word, ok := d.pick(d.names.words(dictionary.Type)); ok {
+		for i, variant := range dom.Variants {
+			if d.names.typeKey(variant.Name) == word.Text {
+				return dom.Variant(i), true
+			}
+		}
+	}
+	return choice.Value{}, false
 }
 
 // length may give one near a length that the source asks for, or a long one.
@@ -42,7 +63,6 @@ func (d *Decoder) length(dom *choice.Domain) (choice.Value, bool) {
 // shape to any part of a tree. It does so less and less as the tree grows, and
 // leaves a large one to the ordinary distribution, which ends it.
 func (d *Decoder) recursion(dom *choice.Domain) (choice.Value, bool) {
-	const shallow, large = 5, 96
 	rate := d.temper.depth
 	if d.place.Depth >= shallow {
 		rate /= 2

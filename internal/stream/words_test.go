@@ -68,3 +68,21 @@ func TestALeafCopiesAnEarlierOne(t *testing.T) {
 	}
 	require.Greater(t, copies, 40)
 }
+
+func TestAVariantThatTheSourceAssertsIsCommoner(t *testing.T) {
+	type pair struct{ Asked, Other any }
+	g := planOf(compose.Of[pair](compose.Implement[any](
+		int8(0), int16(0), int32(0), int64(0), uint8(0), uint16(0), uint32(0), uint64(0), "", dot{}, &money{})))
+	d, asked, other := stream.NewDecoder(wordsOf(t, `_ = x.Asked.(*shop.money)`)), 0, 0
+	for s := range seed.Seed(500) {
+		p := decode(t, g, d, stream.AppendRandom(nil, s))
+		if _, ok := p.Asked.(*money); ok {
+			asked++
+		}
+		if _, ok := p.Other.(*money); ok {
+			other++
+		}
+	}
+	require.Greater(t, asked, 3*other)
+	require.Less(t, asked, 400, "the other variants stay in reach")
+}
