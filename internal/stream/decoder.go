@@ -28,8 +28,11 @@ const (
 // Decoder is a [choice.Chooser] that answers from a fuzzer's bytes. Every input
 // gives every choice an answer. It is not safe for concurrent use.
 type Decoder struct {
-	in       input
-	size     int
+	in   input
+	size int
+	// salted lets a few bytes give varied values. Where there are [Starts] that does
+	// harm: such an input earns a step by luck, and has no room for the tags of the next.
+	salted   bool
 	position position
 	names    names
 	// history has the leaves so far, for later ones to copy.
@@ -47,10 +50,11 @@ type Decoder struct {
 	scratch []byte
 }
 
-// NewDecoder returns a decoder that offers the words of dict, which may be nil.
-// An input decodes alike in all decoders whose dictionaries are equal.
+// NewDecoder returns a decoder that offers the words of dict. An input decodes alike
+// in all decoders whose dictionaries are equal. A nil dict is for libFuzzer, which
+// has neither words nor [Starts].
 func NewDecoder(dict *dictionary.Dictionary) *Decoder {
-	return &Decoder{in: input{pinIndex: map[uint64]int{}}, names: newNames(dict)}
+	return &Decoder{in: input{pinIndex: map[uint64]int{}}, salted: dict == nil, names: newNames(dict)}
 }
 
 // Reset makes data the input of the builds that follow. The decoder reads data
@@ -132,7 +136,7 @@ func (p *position) key(at *choice.Place) uint64 {
 func (d *Decoder) roll(key uint64, dom *choice.Domain, at *choice.Place) {
 	record := d.in.tagged(key)
 	tagged := record != 0
-	if d.in.salt != 0 && dom.Kind != choice.Text && dom.Kind != choice.Bytes {
+	if d.salted && dom.Kind != choice.Text && dom.Kind != choice.Bytes {
 		record ^= d.in.salt
 	}
 	if next := d.lastPin + 1; next < len(d.in.pins) {

@@ -86,3 +86,16 @@ func TestAVariantThatTheSourceAssertsIsCommoner(t *testing.T) {
 	require.Greater(t, asked, 3*other)
 	require.Less(t, asked, 400, "the other variants stay in reach")
 }
+
+func TestAFewBytesVaryTheValueOnlyForLibFuzzer(t *testing.T) {
+	g := planOf(compose.Of[[32]bool]())
+	distinct := func(d *stream.Decoder) int {
+		seen := map[[32]bool]bool{}
+		for b := range byte(100) {
+			seen[decode(t, g, d, []byte{0xff, b})] = true
+		}
+		return len(seen)
+	}
+	require.Greater(t, distinct(stream.NewDecoder(nil)), 90)
+	require.Equal(t, 1, distinct(stream.NewDecoder(wordsOf(t, ""))))
+}
