@@ -19,7 +19,8 @@ type Codec[T any] struct {
 	decoder *stream.Decoder
 }
 
-// NewCodec returns a codec whose streams can name the given words, which may be nil.
+// NewCodec returns a codec whose streams can name the given words. Nil decodes as
+// for libFuzzer, and not as an empty dictionary does: see [stream.NewDecoder].
 func NewCodec[T any](g *plan.Gen[T], words *dictionary.Dictionary) *Codec[T] {
 	return &Codec[T]{g, stream.NewDecoder(words)}
 }

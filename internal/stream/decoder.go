@@ -51,8 +51,8 @@ type Decoder struct {
 }
 
 // NewDecoder returns a decoder that offers the words of dict. An input decodes alike
-// in all decoders whose dictionaries are equal. A nil dict is for libFuzzer, which
-// has neither words nor [Starts].
+// in all decoders whose dictionaries are equal. A nil dict is for inputs from outside
+// Go's engine, such as libFuzzer's, which have neither words nor [Starts].
 func NewDecoder(dict *dictionary.Dictionary) *Decoder {
 	return &Decoder{in: input{pinIndex: map[uint64]int{}}, salted: dict == nil, names: newNames(dict)}
 }
