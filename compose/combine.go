@@ -1,6 +1,6 @@
 package compose
 
-import "github.com/compono-go/compono/internal/plan"
+import "github.com/compono-go/compono/internal/gen/plan"
 
 // Number is any integer or floating-point type.
 type Number interface {

@@ -3,8 +3,8 @@ package compose
 import (
 	"testing"
 
-	"github.com/compono-go/compono/internal/fixture"
-	"github.com/compono-go/compono/internal/plan"
+	"github.com/compono-go/compono/internal/gen/plan"
+	"github.com/compono-go/compono/internal/run/fixture"
 )
 
 // Fixture returns a value for an example-based test, composed as under [Filled].

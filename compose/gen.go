@@ -5,10 +5,10 @@ import (
 	"reflect"
 	"sync"
 
-	"github.com/compono-go/compono/internal/builtin"
-	"github.com/compono-go/compono/internal/choice"
-	"github.com/compono-go/compono/internal/plan"
-	"github.com/compono-go/compono/internal/recipe"
+	"github.com/compono-go/compono/internal/data/choice"
+	"github.com/compono-go/compono/internal/data/recipe"
+	"github.com/compono-go/compono/internal/gen/builtin"
+	"github.com/compono-go/compono/internal/gen/plan"
 	"github.com/compono-go/compono/seed"
 )
 

@@ -3,7 +3,7 @@ package compose
 import (
 	"reflect"
 
-	"github.com/compono-go/compono/internal/plan"
+	"github.com/compono-go/compono/internal/gen/plan"
 )
 
 // Rule changes what fills some positions of a generator. A rule that applies

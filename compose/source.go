@@ -3,7 +3,7 @@ package compose
 import (
 	"iter"
 
-	"github.com/compono-go/compono/internal/plan"
+	"github.com/compono-go/compono/internal/gen/plan"
 )
 
 // Source is what a [Func] draws from. It is valid only during that call, and on

@@ -16,8 +16,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/compono-go/compono/internal/atomicfile"
-	"github.com/compono-go/compono/internal/corpusname"
+	"github.com/compono-go/compono/internal/data/corpusfile"
 )
 
 // Entry is one corpus file.
@@ -39,8 +38,8 @@ func Write(dir string, args ...any) (path string, err error) {
 	if err != nil {
 		return "", err
 	}
-	path = filepath.Join(dir, corpusname.Of(data))
-	if err := atomicfile.Write(path, data); err != nil {
+	path = filepath.Join(dir, corpusfile.Name(data))
+	if err := corpusfile.Write(path, data); err != nil {
 		return "", err
 	}
 	return path, nil

@@ -4,8 +4,8 @@ import (
 	"testing"
 
 	"github.com/compono-go/compono/compose"
-	"github.com/compono-go/compono/internal/engine"
-	"github.com/compono-go/compono/internal/plan"
+	"github.com/compono-go/compono/internal/gen/plan"
+	"github.com/compono-go/compono/internal/run/gofuzz"
 )
 
 // Add seeds an ordinary fuzz target: it calls f.Add with the arguments that args
@@ -18,5 +18,5 @@ import (
 // of the entries is Go's to report: use [Run] for more.
 func Add[T any](f *testing.F, g *compose.Gen[T], count int, args func(T) []any, opts ...Option) {
 	f.Helper()
-	engine.Add(f, (*plan.Gen[T])(g), count, args, gather(opts))
+	gofuzz.Add(f, (*plan.Gen[T])(g), count, args, gather(opts))
 }

@@ -4,8 +4,8 @@ import (
 	"testing"
 
 	"github.com/compono-go/compono/compose"
-	"github.com/compono-go/compono/internal/plan"
-	"github.com/compono-go/compono/internal/search"
+	"github.com/compono-go/compono/internal/gen/plan"
+	"github.com/compono-go/compono/internal/run/runner"
 )
 
 // Check runs body on values of g, in an ordinary test: first on the cases saved in
@@ -21,5 +21,5 @@ import (
 // and its own Cleanup, Context, TempDir, Setenv and Chdir.
 func Check[T any](t testing.TB, g *compose.Gen[T], body func(testing.TB, T), opts ...Option) {
 	t.Helper()
-	search.Check(t, search.Of((*plan.Gen[T])(g), body), gather(opts))
+	runner.Check(t, runner.Of((*plan.Gen[T])(g), body), gather(opts))
 }

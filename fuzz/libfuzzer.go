@@ -9,11 +9,11 @@ import (
 	"time"
 
 	"github.com/compono-go/compono/compose"
-	"github.com/compono-go/compono/internal/engine"
-	"github.com/compono-go/compono/internal/plan"
-	"github.com/compono-go/compono/internal/report"
-	"github.com/compono-go/compono/internal/search"
-	"github.com/compono-go/compono/internal/trial"
+	"github.com/compono-go/compono/internal/gen/plan"
+	"github.com/compono-go/compono/internal/output/report"
+	"github.com/compono-go/compono/internal/run/gofuzz"
+	"github.com/compono-go/compono/internal/run/runner"
+	"github.com/compono-go/compono/internal/run/trial"
 )
 
 const (
@@ -37,7 +37,7 @@ const (
 // Nothing is read from or written to testdata, and the COMPONO_ variables do not apply.
 func LibFuzzer[T any](g *compose.Gen[T], body func(testing.TB, T)) func(data []byte) int {
 	gen := (*plan.Gen[T])(g)
-	target := &libFuzzerTarget[T]{property: search.Of(gen, body), codec: engine.NewCodec(gen, nil), body: body}
+	target := &libFuzzerTarget[T]{property: runner.Of(gen, body), codec: gofuzz.NewCodec(gen, nil), body: body}
 	target.runner.Late = func(_ trial.ID, failure trial.Outcome) {
 		panic(fmt.Sprintf("compono: a goroutine failed after its case had ended, so the input that libFuzzer saves "+
 			"may be a later one: %s: %s", trial.ShortPlace(failure.Place), report.Escape(failure.Cause)))
@@ -46,11 +46,11 @@ func LibFuzzer[T any](g *compose.Gen[T], body func(testing.TB, T)) func(data []b
 }
 
 type libFuzzerTarget[T any] struct {
-	property search.Property
+	property runner.Property
 	body     func(testing.TB, T)
 
 	mu     sync.Mutex
-	codec  *engine.Codec[T]
+	codec  *gofuzz.Codec[T]
 	runner trial.Runner
 	inputs int
 	tested bool
@@ -91,8 +91,8 @@ func (l *libFuzzerTarget[T]) report(data []byte, first trial.Outcome) {
 	}
 	// Shrinking may kill the process, so the recipe goes out first.
 	fmt.Fprintf(os.Stderr, "compono: a case failed, and is being shrunk. Its recipe:\n%s\n\n", full)
-	finding := l.property.Investigate(search.Inquiry{
-		Case:     search.Case{Origin: report.Fuzzer, Seed: full.Seed, Recipe: full},
+	finding := l.property.Investigate(runner.Inquiry{
+		Case:     runner.Case{Origin: report.Fuzzer, Seed: full.Seed, Recipe: full},
 		First:    first,
 		Deadline: time.Now().Add(libFuzzerPatience),
 	})

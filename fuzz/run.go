@@ -4,8 +4,8 @@ import (
 	"testing"
 
 	"github.com/compono-go/compono/compose"
-	"github.com/compono-go/compono/internal/engine"
-	"github.com/compono-go/compono/internal/plan"
+	"github.com/compono-go/compono/internal/gen/plan"
+	"github.com/compono-go/compono/internal/run/gofuzz"
 )
 
 // Run makes body the fuzz target of f, and gives it the values of g. Call it once,
@@ -20,5 +20,5 @@ import (
 // The body must use the t that it is given, and never f.
 func Run[T any](f *testing.F, g *compose.Gen[T], body func(testing.TB, T), opts ...Option) {
 	f.Helper()
-	engine.Run(f, (*plan.Gen[T])(g), body, gather(opts))
+	gofuzz.Run(f, (*plan.Gen[T])(g), body, gather(opts))
 }

@@ -9,8 +9,8 @@ import (
 
 	"github.com/leanovate/gopter"
 
-	"github.com/compono-go/compono/internal/literal"
-	"github.com/compono-go/compono/internal/report"
+	"github.com/compono-go/compono/internal/output/gosyntax"
+	"github.com/compono-go/compono/internal/output/report"
 )
 
 // describeArgs shows the arguments as gopter has shrunk them, with notes on how far.
@@ -62,14 +62,14 @@ func isUnspellable(source string) bool { return strings.HasPrefix(source, "nil /
 // argSource spells an argument in Go. gopter's own text, made before the condition
 // ran, says more if the condition has changed the value or its type is private.
 func argSource(v any, formatted, pkg string) string {
-	source := literal.Of(reflect.ValueOf(v), pkg)
+	source := gosyntax.Of(reflect.ValueOf(v), pkg)
 	switch {
 	case formatted == "":
 		return source
 	case isUnspellable(source):
-		return "nil " + literal.Comment(formatted)
+		return "nil " + gosyntax.Comment(formatted)
 	case fmt.Sprintf("%+v", v) != formatted:
-		return source + " " + literal.Comment("before the condition changed it: "+formatted)
+		return source + " " + gosyntax.Comment("before the condition changed it: "+formatted)
 	}
 	return source
 }

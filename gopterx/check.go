@@ -5,8 +5,8 @@ import (
 
 	"github.com/leanovate/gopter"
 
-	"github.com/compono-go/compono/internal/literal"
-	"github.com/compono-go/compono/internal/search"
+	"github.com/compono-go/compono/internal/output/gosyntax"
+	"github.com/compono-go/compono/internal/run/runner"
 )
 
 // Check runs any property: its saved cases, and then fresh ones. If one fails, so
@@ -30,8 +30,8 @@ func Check(t testing.TB, p gopter.Prop, opts ...Option) {
 		return
 	}
 	if own, ok := forAllBehind(p); ok {
-		search.Check(t, own.property, o.Options)
+		runner.Check(t, own.property, o.Options)
 		return
 	}
-	search.Check(t, &stockProperty{prop: p, sizes: o.sizes, pkg: literal.CallerPackage()}, o.Options)
+	runner.Check(t, &stockProperty{prop: p, sizes: o.sizes, pkg: gosyntax.CallerPackage()}, o.Options)
 }

@@ -13,12 +13,12 @@ import (
 	"github.com/leanovate/gopter/prop"
 
 	"github.com/compono-go/compono/compose"
-	"github.com/compono-go/compono/internal/env"
-	"github.com/compono-go/compono/internal/plan"
-	"github.com/compono-go/compono/internal/recipe"
-	"github.com/compono-go/compono/internal/report"
-	"github.com/compono-go/compono/internal/search"
-	"github.com/compono-go/compono/internal/trial"
+	"github.com/compono-go/compono/internal/data/recipe"
+	"github.com/compono-go/compono/internal/gen/plan"
+	"github.com/compono-go/compono/internal/host/env"
+	"github.com/compono-go/compono/internal/output/report"
+	"github.com/compono-go/compono/internal/run/runner"
+	"github.com/compono-go/compono/internal/run/trial"
 	"github.com/compono-go/compono/seed"
 )
 
@@ -34,7 +34,7 @@ func ForAll[T any](g *compose.Gen[T], cond func(T) bool) gopter.Prop {
 	}
 	gen := (*plan.Gen[T])(g)
 	f := &forAll{
-		property: search.Of(gen, func(t testing.TB, v T) {
+		property: runner.Of(gen, func(t testing.TB, v T) {
 			if !cond(v) {
 				t.Fail()
 			}
@@ -65,7 +65,7 @@ var claimed sync.Map
 
 // forAll has no type parameter, so that all of its props have one address of code.
 type forAll struct {
-	property search.Property
+	property runner.Property
 	holds    func(seed.Seed) (bool, error)
 	replay   func(*recipe.Recipe) (any, error)
 	// asPart serves inside a larger property that Check runs.
@@ -140,7 +140,7 @@ func (f *forAll) begin(params *gopter.GenParameters, first *seed.Seed) *gopter.P
 		*first = vars.Seed
 	}
 	for i, r := range p.Examples() {
-		c := search.Case{Origin: report.Example, Number: i + 1, Recipe: r}
+		c := runner.Case{Origin: report.Example, Number: i + 1, Recipe: r}
 		if result := f.tryListed(params, c); result != nil {
 			return result
 		}
@@ -162,7 +162,7 @@ func (f *forAll) runRecipe(params *gopter.GenParameters, r *recipe.Recipe) *gopt
 	case unfit != nil:
 		return errorResult(fmt.Errorf("COMPONO_SEED: the recipe fits no property; select its own test with -run, or correct it: %w", unfit))
 	}
-	if result := f.tryListed(params, search.Case{Origin: report.Recipe, Seed: r.Seed, Recipe: r}); result != nil {
+	if result := f.tryListed(params, runner.Case{Origin: report.Recipe, Seed: r.Seed, Recipe: r}); result != nil {
 		return result
 	}
 	// Only a proof makes gopter stop after one case.
@@ -171,7 +171,7 @@ func (f *forAll) runRecipe(params *gopter.GenParameters, r *recipe.Recipe) *gopt
 }
 
 // tryListed returns nil if the case passes.
-func (f *forAll) tryListed(params *gopter.GenParameters, c search.Case) *gopter.PropResult {
+func (f *forAll) tryListed(params *gopter.GenParameters, c runner.Case) *gopter.PropResult {
 	var err error
 	outcome := new(trial.Runner).Run(trial.ID{Seed: c.Seed}, 0, func(t testing.TB) { err = f.property.Try(t, c) })
 	switch {
@@ -185,7 +185,7 @@ func (f *forAll) tryListed(params *gopter.GenParameters, c search.Case) *gopter.
 
 // fresh calls the condition directly, which is faster than a trial.
 func (f *forAll) fresh(params *gopter.GenParameters, s seed.Seed) (result *gopter.PropResult) {
-	c := search.Case{Origin: report.Fresh, Seed: s}
+	c := runner.Case{Origin: report.Fresh, Seed: s}
 	returned := false
 	defer func() {
 		if returned {
@@ -208,9 +208,9 @@ func (f *forAll) fresh(params *gopter.GenParameters, s seed.Seed) (result *gopte
 }
 
 // falsified shrinks a failing case, and puts its report where gopter will print it.
-func (f *forAll) falsified(params *gopter.GenParameters, c search.Case, first trial.Outcome) *gopter.PropResult {
+func (f *forAll) falsified(params *gopter.GenParameters, c runner.Case, first trial.Outcome) *gopter.PropResult {
 	asItStands := c.Origin == report.Recipe || params.MaxShrinkCount == 0
-	found := f.property.Investigate(search.Inquiry{Case: c, First: first, RunSeed: c.Seed, AsItStands: asItStands})
+	found := f.property.Investigate(runner.Inquiry{Case: c, First: first, RunSeed: c.Seed, AsItStands: asItStands})
 	arg := &gopter.PropArg{Label: "Value", ArgFormatted: found.Value}
 	if shrunk, err := recipe.Parse(found.Recipe); err == nil {
 		arg.Arg, _ = f.replay(shrunk)

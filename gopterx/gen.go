@@ -9,8 +9,8 @@ import (
 	"github.com/leanovate/gopter"
 
 	"github.com/compono-go/compono/compose"
-	"github.com/compono-go/compono/internal/literal"
-	"github.com/compono-go/compono/internal/plan"
+	"github.com/compono-go/compono/internal/gen/plan"
+	"github.com/compono-go/compono/internal/output/gosyntax"
 	"github.com/compono-go/compono/seed"
 )
 
@@ -22,7 +22,7 @@ import (
 // If g has a mistake or cannot build a value, the generator panics with the error,
 // which gopter reports as that of the property.
 func Gen[T any](g *compose.Gen[T]) gopter.Gen {
-	source := &generator[T]{gen: (*plan.Gen[T])(g), pkg: literal.CallerPackage()}
+	source := &generator[T]{gen: (*plan.Gen[T])(g), pkg: gosyntax.CallerPackage()}
 	return source.generate
 }
 

@@ -3,7 +3,7 @@ package gopterx
 import (
 	"fmt"
 
-	"github.com/compono-go/compono/internal/search"
+	"github.com/compono-go/compono/internal/run/runner"
 	"github.com/compono-go/compono/seed"
 )
 
@@ -12,7 +12,7 @@ import (
 type Option struct{ apply func(*options) }
 
 type options struct {
-	search.Options
+	runner.Options
 	sizes sizes
 }
 

@@ -9,11 +9,11 @@ import (
 
 	"github.com/leanovate/gopter"
 
-	"github.com/compono-go/compono/internal/fixture"
-	"github.com/compono-go/compono/internal/report"
-	"github.com/compono-go/compono/internal/scope"
-	"github.com/compono-go/compono/internal/search"
-	"github.com/compono-go/compono/internal/witness"
+	"github.com/compono-go/compono/internal/host/watch"
+	"github.com/compono-go/compono/internal/output/report"
+	"github.com/compono-go/compono/internal/run/fixture"
+	"github.com/compono-go/compono/internal/run/runner"
+	"github.com/compono-go/compono/internal/run/teststate"
 	"github.com/compono-go/compono/seed"
 )
 
@@ -27,22 +27,22 @@ import (
 // do parameters under which gopter would test nothing.
 func Parameters(t testing.TB) *gopter.TestParameters {
 	t.Helper()
-	vars, root, cases, err := search.Options{}.Resolve()
+	vars, root, cases, err := runner.Options{}.Resolve()
 	if err != nil {
 		t.Fatalf("%s", report.Escape(err.Error()))
 	}
-	s, _ := scope.State[suite](t)
+	s, _ := teststate.State[suite](t)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.t == nil {
 		s.t, s.seed, s.isReplay = t, fixture.Share(t, root), vars.HasSeed
 		// A condition may kill the process, and the test's log with it.
-		note := witness.New(t.Name())
+		note := watch.New(t.Name())
 		note.Write(s.seeded())
 		t.Cleanup(note.Erase)
-		scope.AtEnd(t, s.finish)
+		teststate.AtEnd(t, s.finish)
 		if vars.Recipe != nil && !isBareSeed(vars.Recipe) {
-			scope.RefuseRecipe(t, "gopterx.Parameters: in a stock suite only gopterx.ForAll takes a recipe")
+			teststate.RefuseRecipe(t, "gopterx.Parameters: in a stock suite only gopterx.ForAll takes a recipe")
 		}
 	}
 	params := gopter.DefaultTestParametersWithSeed(int64(s.seed))
@@ -81,9 +81,9 @@ func (s *suite) seeded() string {
 // offered records whether the recipe in COMPONO_SEED fitted a property.
 func (s *suite) offered(unfit error) {
 	if unfit == nil {
-		scope.TakeRecipe(s.t)
+		teststate.TakeRecipe(s.t)
 	} else {
-		scope.RefuseRecipe(s.t, unfit.Error())
+		teststate.RefuseRecipe(s.t, unfit.Error())
 	}
 }
 

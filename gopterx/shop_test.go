@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/compono-go/compono/compose"
-	"github.com/compono-go/compono/internal/trial"
+	"github.com/compono-go/compono/internal/run/trial"
 	"github.com/compono-go/compono/seed"
 )
 

@@ -6,12 +6,12 @@ import (
 
 	"github.com/leanovate/gopter"
 
-	"github.com/compono-go/compono/internal/literal"
-	"github.com/compono-go/compono/internal/plan"
-	"github.com/compono-go/compono/internal/recipe"
-	"github.com/compono-go/compono/internal/report"
-	"github.com/compono-go/compono/internal/shallow"
-	"github.com/compono-go/compono/internal/shrink"
+	"github.com/compono-go/compono/internal/data/recipe"
+	"github.com/compono-go/compono/internal/gen/plan"
+	"github.com/compono-go/compono/internal/output/gosyntax"
+	"github.com/compono-go/compono/internal/output/report"
+	"github.com/compono-go/compono/internal/output/shallow"
+	"github.com/compono-go/compono/internal/search/shrink"
 )
 
 // shrinker lets gopter's loop drive package shrink. gopter hands it only values,
@@ -161,7 +161,7 @@ func (s *shrinker[T]) describe(v any) (report.Description, bool) {
 	if err != nil {
 		return report.Description{}, false
 	}
-	return literal.Describe(view, s.pkg), true
+	return gosyntax.Describe(view, s.pkg), true
 }
 
 func markUnsimplified(n *recipe.Node) *recipe.Node {

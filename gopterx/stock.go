@@ -10,10 +10,10 @@ import (
 
 	"github.com/leanovate/gopter"
 
-	"github.com/compono-go/compono/internal/recipe"
-	"github.com/compono-go/compono/internal/report"
-	"github.com/compono-go/compono/internal/search"
-	"github.com/compono-go/compono/internal/trial"
+	"github.com/compono-go/compono/internal/data/recipe"
+	"github.com/compono-go/compono/internal/output/report"
+	"github.com/compono-go/compono/internal/run/runner"
+	"github.com/compono-go/compono/internal/run/trial"
 )
 
 var errNoRecipe = errors.New("a recipe with edits needs a property whose whole case is one value of a Compono generator, and this one has other inputs")
@@ -29,17 +29,17 @@ type stockProperty struct {
 	last atomic.Pointer[evaluation]
 }
 
-// Err implements [search.Property]. gopter finds a mistake only by running.
+// Err implements [runner.Property]. gopter finds a mistake only by running.
 func (*stockProperty) Err() error { return nil }
 
-// Subject implements [search.Property].
+// Subject implements [runner.Property].
 func (*stockProperty) Subject() string { return "The property" }
 
-// Examples implements [search.Property].
+// Examples implements [runner.Property].
 func (*stockProperty) Examples() []*recipe.Recipe { return nil }
 
-// Try implements [search.Property].
-func (p *stockProperty) Try(t testing.TB, c search.Case) error {
+// Try implements [runner.Property].
+func (p *stockProperty) Try(t testing.TB, c runner.Case) error {
 	e := &evaluation{seed: c.Seed}
 	if c.Recipe != nil && !isBareSeed(c.Recipe) {
 		e.pins = c.Recipe
@@ -52,7 +52,7 @@ func (p *stockProperty) Try(t testing.TB, c search.Case) error {
 	case e.pins != nil && !e.isWhole():
 		return errNoRecipe
 	case e.result.Status == gopter.PropProof:
-		return search.ErrProved
+		return runner.ErrProved
 	}
 	judge(t, e.result)
 	return nil
@@ -105,8 +105,8 @@ func conditionFrames(stack []byte) string {
 	return kept.String()
 }
 
-// Investigate implements [search.Property].
-func (p *stockProperty) Investigate(q search.Inquiry) search.Finding {
+// Investigate implements [runner.Property].
+func (p *stockProperty) Investigate(q runner.Inquiry) runner.Finding {
 	e := p.last.Load()
 	if e == nil || e.seed != q.Case.Seed || !q.First.Bad() || q.First.Status == trial.Hung || e.result == nil && !e.isWhole() {
 		// The case has not come to an end, so gopter has told nothing about it.
@@ -125,7 +125,7 @@ func (p *stockProperty) Investigate(q search.Inquiry) search.Finding {
 	return found
 }
 
-func recipeOf(c search.Case) string {
+func recipeOf(c runner.Case) string {
 	if c.Recipe != nil {
 		return c.Recipe.String()
 	}
@@ -156,7 +156,7 @@ func wayOf(result *gopter.PropResult) string {
 	return result.Status.String() + place
 }
 
-func (p *stockProperty) failsAgain(q search.Inquiry) bool {
+func (p *stockProperty) failsAgain(q runner.Inquiry) bool {
 	var limit time.Duration
 	if !q.Deadline.IsZero() {
 		limit = time.Until(q.Deadline)

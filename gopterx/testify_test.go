@@ -101,5 +101,5 @@ func TestMockExpectationsInABody(t *testing.T) {
 
 	output = shrunk(t, func(_ testing.TB, n int) { expecting(nil, min(n, 99)).Send(n) })
 	require.Regexp(t, `^testify_test.go:\d+: panic:`, output)
-	require.NotContains(t, output, "internal/trial")
+	require.NotContains(t, output, "internal/run/trial")
 }

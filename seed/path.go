@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/compono-go/compono/internal/mix"
+	"github.com/compono-go/compono/internal/data/mix"
 )
 
 // Segment is one step from a value to a part of it. Its name is for display and

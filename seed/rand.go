@@ -3,7 +3,7 @@ package seed
 import (
 	"math/bits"
 
-	"github.com/compono-go/compono/internal/mix"
+	"github.com/compono-go/compono/internal/data/mix"
 )
 
 // Rand is a xoshiro256** generator. *Rand is a [math/rand/v2.Source]. Get one

@@ -14,7 +14,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/compono-go/compono/internal/mix"
+	"github.com/compono-go/compono/internal/data/mix"
 )
 
 // Seed is the random identity of a value or of one position in it.

@@ -9,7 +9,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/compono-go/compono/compose"
-	"github.com/compono-go/compono/internal/plan"
+	"github.com/compono-go/compono/internal/gen/plan"
 	"github.com/compono-go/compono/seed"
 )
 

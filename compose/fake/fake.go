@@ -15,9 +15,9 @@ import (
 	"github.com/brianvoe/gofakeit/v7"
 
 	"github.com/compono-go/compono/compose"
-	"github.com/compono-go/compono/internal/choice"
-	"github.com/compono-go/compono/internal/mix"
-	"github.com/compono-go/compono/internal/plan"
+	"github.com/compono-go/compono/internal/data/choice"
+	"github.com/compono-go/compono/internal/data/mix"
+	"github.com/compono-go/compono/internal/gen/plan"
 )
 
 // ByName returns a rule for the string fields with names such as Email,

@@ -17,9 +17,9 @@ import (
 
 	"github.com/compono-go/compono/compose"
 	"github.com/compono-go/compono/compose/fake"
-	"github.com/compono-go/compono/internal/plan"
-	"github.com/compono-go/compono/internal/shrink"
-	"github.com/compono-go/compono/internal/stream"
+	"github.com/compono-go/compono/internal/gen/plan"
+	"github.com/compono-go/compono/internal/search/fuzzinput"
+	"github.com/compono-go/compono/internal/search/shrink"
 	"github.com/compono-go/compono/seed"
 )
 
@@ -171,10 +171,10 @@ func TestValuesStayRealisticWhileShrinking(t *testing.T) {
 }
 
 func TestValuesStayRealisticUnderTheFuzzer(t *testing.T) {
-	g, decoder := (*plan.Gen[Person])(compose.Of[Person](fake.ByName())), stream.NewDecoder(nil)
+	g, decoder := (*plan.Gen[Person])(compose.Of[Person](fake.ByName())), fuzzinput.NewDecoder(nil)
 	emails := map[string]bool{}
 	for s := range seed.Seed(300) {
-		decoder.Reset(stream.AppendRandom(nil, s))
+		decoder.Reset(fuzzinput.AppendRandom(nil, s))
 		p, err := g.Choose(s, decoder)
 		require.NoError(t, err)
 		requireRealistic(t, p)

@@ -8,7 +8,7 @@ import (
 
 	"github.com/brianvoe/gofakeit/v7"
 
-	"github.com/compono-go/compono/internal/plan"
+	"github.com/compono-go/compono/internal/gen/plan"
 )
 
 type faker = gofakeit.Faker

@@ -15,8 +15,8 @@ import (
 	"google.golang.org/protobuf/types/known/durationpb"
 
 	"github.com/compono-go/compono/compose"
-	"github.com/compono-go/compono/internal/choice"
-	"github.com/compono-go/compono/internal/plan"
+	"github.com/compono-go/compono/internal/data/choice"
+	"github.com/compono-go/compono/internal/gen/plan"
 )
 
 // Messages returns a rule for every generated message, at any depth:

@@ -14,10 +14,10 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 	"google.golang.org/protobuf/types/known/wrapperspb"
 
-	"github.com/compono-go/compono/internal/choice"
-	"github.com/compono-go/compono/internal/mix"
-	"github.com/compono-go/compono/internal/pattern"
-	"github.com/compono-go/compono/internal/plan"
+	"github.com/compono-go/compono/internal/data/choice"
+	"github.com/compono-go/compono/internal/data/mix"
+	"github.com/compono-go/compono/internal/data/pattern"
+	"github.com/compono-go/compono/internal/gen/plan"
 	"github.com/compono-go/compono/seed"
 )
 

@@ -1,4 +1,4 @@
-// Package shop holds the fuzz targets that the scripts of internal/engine run.
+// Package shop holds the fuzz targets that the scripts of internal/run/gofuzz run.
 package shop
 
 import (

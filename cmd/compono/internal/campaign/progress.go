@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/compono-go/compono/cmd/compono/internal/target"
-	"github.com/compono-go/compono/internal/report"
+	"github.com/compono-go/compono/internal/output/report"
 )
 
 const (

@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compono-go/compono/internal/recipe"
-	"github.com/compono-go/compono/internal/report"
+	"github.com/compono-go/compono/internal/data/recipe"
+	"github.com/compono-go/compono/internal/output/report"
 )
 
 // The exit statuses. A finding outranks an error, since someone must look at it.

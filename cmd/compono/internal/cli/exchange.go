@@ -5,7 +5,7 @@ import (
 	"flag"
 
 	"github.com/compono-go/compono/cmd/compono/internal/exchange"
-	"github.com/compono-go/compono/internal/report"
+	"github.com/compono-go/compono/internal/output/report"
 )
 
 var importCommand = command{

@@ -14,8 +14,8 @@ import (
 	"github.com/compono-go/compono/cmd/compono/internal/target"
 	"github.com/compono-go/compono/cmd/compono/internal/testbin"
 	"github.com/compono-go/compono/corpus"
-	"github.com/compono-go/compono/internal/atomicfile"
-	"github.com/compono-go/compono/internal/convert"
+	"github.com/compono-go/compono/internal/data/corpusfile"
+	"github.com/compono-go/compono/internal/host/convert"
 )
 
 // Export writes the saved and cached inputs of t as raw files into dest, a folder or a
@@ -56,7 +56,7 @@ func Export(ctx context.Context, builder *testbin.Builder, t target.Target, dest
 		return len(files), unusable, writeZip(dest, files)
 	}
 	for name, data := range files {
-		if err := atomicfile.Write(filepath.Join(dest, name), data); err != nil {
+		if err := corpusfile.Write(filepath.Join(dest, name), data); err != nil {
 			return 0, 0, err
 		}
 	}
@@ -110,5 +110,5 @@ func writeZip(path string, files map[string][]byte) error {
 	if err := archive.Close(); err != nil {
 		return err
 	}
-	return atomicfile.Write(path, content.Bytes())
+	return corpusfile.Write(path, content.Bytes())
 }

@@ -16,8 +16,8 @@ import (
 	"github.com/compono-go/compono/cmd/compono/internal/target"
 	"github.com/compono-go/compono/cmd/compono/internal/testbin"
 	"github.com/compono-go/compono/corpus"
-	"github.com/compono-go/compono/internal/convert"
-	"github.com/compono-go/compono/internal/recipe"
+	"github.com/compono-go/compono/internal/data/recipe"
+	"github.com/compono-go/compono/internal/host/convert"
 )
 
 // Import saves the inputs in sources for t, in testdata or else in the cache, and

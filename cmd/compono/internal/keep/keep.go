@@ -14,9 +14,9 @@ import (
 	"github.com/compono-go/compono/cmd/compono/internal/target"
 	"github.com/compono-go/compono/cmd/compono/internal/testbin"
 	"github.com/compono-go/compono/corpus"
-	"github.com/compono-go/compono/internal/atomicfile"
-	"github.com/compono-go/compono/internal/convert"
-	"github.com/compono-go/compono/internal/recipe"
+	"github.com/compono-go/compono/internal/data/corpusfile"
+	"github.com/compono-go/compono/internal/data/recipe"
+	"github.com/compono-go/compono/internal/host/convert"
 )
 
 // Plan is what keep does for one target.
@@ -47,7 +47,7 @@ type File struct {
 // Apply writes the plan's files.
 func (p *Plan) Apply() error {
 	for _, file := range slices.Concat(p.Pin, p.Add) {
-		if err := atomicfile.Write(file.Path, file.content); err != nil {
+		if err := corpusfile.Write(file.Path, file.content); err != nil {
 			return err
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/compono-go/compono/corpus"
-	"github.com/compono-go/compono/internal/corpusname"
+	"github.com/compono-go/compono/internal/data/corpusfile"
 )
 
 // addFromCache plans to save the cached inputs that add coverage, and one that fails.
@@ -45,7 +45,7 @@ func (j *job) addFromCache(ctx context.Context, savedEntries, cachedEntries []co
 }
 
 func (j *job) add(in *input) (path string) {
-	path = filepath.Join(j.target.SavedDir(), corpusname.Of(in.file))
+	path = filepath.Join(j.target.SavedDir(), corpusfile.Name(in.file))
 	j.Add = append(j.Add, File{Path: path, From: in.Path, content: in.file})
 	return path
 }

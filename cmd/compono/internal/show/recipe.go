@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/compono-go/compono/internal/choice"
-	"github.com/compono-go/compono/internal/recipe"
+	"github.com/compono-go/compono/internal/data/choice"
+	"github.com/compono-go/compono/internal/data/recipe"
 )
 
 // Recipe is a recipe, taken apart.

@@ -14,8 +14,8 @@ import (
 
 	"github.com/compono-go/compono/cmd/compono/internal/target"
 	"github.com/compono-go/compono/corpus"
-	"github.com/compono-go/compono/internal/recipe"
-	"github.com/compono-go/compono/internal/report"
+	"github.com/compono-go/compono/internal/data/recipe"
+	"github.com/compono-go/compono/internal/output/report"
 )
 
 // Input is one input, explained. It has either a Recipe or Args.

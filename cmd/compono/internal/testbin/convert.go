@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/compono-go/compono/cmd/compono/internal/target"
-	"github.com/compono-go/compono/internal/convert"
-	"github.com/compono-go/compono/internal/recipe"
+	"github.com/compono-go/compono/internal/data/recipe"
+	"github.com/compono-go/compono/internal/host/convert"
 )
 
 // A Converter turns the raw inputs of a fuzz.Run target into recipes, and back. Only

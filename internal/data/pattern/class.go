@@ -1,0 +1,132 @@
+package pattern
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/compono-go/compono/internal/data/mix"
+)
+
+// A class is a set of runes, as sorted pairs of inclusive bounds.
+type class []rune
+
+// A string cannot hold a surrogate, so no class that is drawn from has one.
+var (
+	anyRune    = class{0, 0xd7ff, 0xe000, unicode.MaxRune}
+	notNewline = class{0, '\n' - 1, '\n' + 1, 0xd7ff, 0xe000, unicode.MaxRune}
+	newline    = class{'\n', '\n'}
+	word       = class{'0', '9', 'A', 'Z', '_', '_', 'a', 'z'}
+	other      = class{0, '\n' - 1, '\n' + 1, '0' - 1, '9' + 1, 'A' - 1, 'Z' + 1, '_' - 1, '`', '`', 'z' + 1, 0xd7ff, 0xe000, unicode.MaxRune}
+	alnum      = class{'0', '9', 'A', 'Z', 'a', 'z'}
+	printable  = class{' ', '~'}
+)
+
+// readable lists the runes that are simpler than all others, simplest first.
+const readable = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789" +
+	"_-.!\"#$%&'()*+,/:;<=>?@[\\]^`{|}~ \n\t"
+
+// rank orders runes from the simplest.
+func rank(r rune) int {
+	if i := strings.IndexRune(readable, r); i >= 0 {
+		return i
+	}
+	if unicode.IsPrint(r) {
+		return len(readable) + int(r)
+	}
+	return len(readable) + unicode.MaxRune + 1 + int(r)
+}
+
+// literalClass returns the class of r, with its other cases if fold is set.
+func literalClass(r rune, fold bool) class {
+	c := class{r, r}
+	for f := unicode.SimpleFold(r); fold && f != r; f = unicode.SimpleFold(f) {
+		c = append(c, f, f)
+	}
+	slices.Sort(c)
+	return c
+}
+
+// and returns the runes that are in both classes.
+func (c class) and(d class) (both class) {
+	for len(c) > 0 && len(d) > 0 {
+		if lo, hi := max(c[0], d[0]), min(c[1], d[1]); lo <= hi {
+			both = append(both, lo, hi)
+		}
+		if c[1] < d[1] {
+			c = c[2:]
+		} else {
+			d = d[2:]
+		}
+	}
+	return both
+}
+
+func (c class) has(r rune) bool {
+	i, found := slices.BinarySearch(c, r)
+	return found || i%2 == 1
+}
+
+// simplest returns the rune of least rank. Outside ASCII it looks only at the
+// start of each range, since a whole plane may hold nothing printable.
+func (c class) simplest() rune {
+	const lookahead = 256
+	for _, r := range readable {
+		if c.has(r) {
+			return r
+		}
+	}
+	for rest := c; len(rest) > 0; rest = rest[2:] {
+		for r := rest[0]; r <= min(rest[1], rest[0]+lookahead); r++ {
+			if unicode.IsPrint(r) {
+				return r
+			}
+		}
+	}
+	return c[0]
+}
+
+// sample mostly gives printable ASCII if the class has any, and otherwise a
+// control character, the end of a range, or anything.
+func (c class) sample(r *mix.Split) rune {
+	roll := r.Below(16)
+	if roll < 13 {
+		if some := c.and(printable); some != nil {
+			return some.uniform(r)
+		}
+	}
+	switch roll % 4 {
+	case 0, 1:
+		if some := c.and(class{0, [...]rune{' ', 0xff, 0x7ff, 0xffff}[r.Below(4)]}); some != nil {
+			return some.uniform(r)
+		}
+	case 2:
+		return c[r.Below(len(c))]
+	}
+	return c.uniform(r)
+}
+
+// tame gives a letter or a digit if the class has any, and otherwise what prints.
+func (c class) tame(r *mix.Split) rune {
+	for _, nice := range []class{alnum, printable} {
+		if some := c.and(nice); some != nil {
+			return some.uniform(r)
+		}
+	}
+	if drawn := c.uniform(r); unicode.IsPrint(drawn) {
+		return drawn
+	}
+	return c.simplest()
+}
+
+func (c class) uniform(r *mix.Split) rune {
+	var size rune
+	for rest := c; len(rest) > 0; rest = rest[2:] {
+		size += rest[1] - rest[0] + 1
+	}
+	n := rune(r.Below(int(size)))
+	for ; n > c[1]-c[0]; c = c[2:] {
+		n -= c[1] - c[0] + 1
+	}
+	return c[0] + n
+}

@@ -1,0 +1,206 @@
+package recipe
+
+import (
+	"slices"
+
+	"github.com/compono-go/compono/internal/data/choice"
+	"github.com/compono-go/compono/seed"
+)
+
+// patience is how many draws of one name may be the simplest value for want of a
+// node. Later ones are sampled, or a Func that draws until it is content would
+// never end.
+const patience = 4096
+
+// retryLengths is how many lengths the retries go round, which keeps them cheap.
+const retryLengths = 12
+
+// Fitter is the lenient [choice.Chooser]. It builds the nearest valid case from a
+// full tree that has been edited without regard for the generator:
+//
+//   - Elements count by position, and draws by name and order, so an edit need not
+//     renumber them.
+//   - A value that does not fit is clamped, or else is the simplest.
+//   - A pointer or a variant may be missing or extra, so that a node can replace
+//     an ancestor of the same shape.
+//   - What the tree lacks is the simplest, or is sampled under [Node.Reseed].
+type Fitter struct {
+	tree   *Node
+	frames []fitFrame
+}
+
+// fitFrame is how far the builder has come at one path.
+type fitFrame struct {
+	choices []Choice // those not given yet
+	kids    []*Node
+	reseed  seed.Seed
+	entries int                     // map keys entered so far
+	inOrder int                     // named kids that were asked for in the tree's own order
+	byName  map[choice.Step][]*Node // built when that order breaks
+}
+
+// NewFitter returns a chooser for one build from r.
+func NewFitter(r *Recipe) *Fitter {
+	return &Fitter{tree: r.Tree, frames: make([]fitFrame, 1, 16)}
+}
+
+func (f *Fitter) top() *fitFrame { return &f.frames[len(f.frames)-1] }
+
+// Enter implements [choice.Chooser].
+func (f *Fitter) Enter(step choice.Step) {
+	next := fitFrame{reseed: f.top().reseed}
+	if step.Kind == choice.Shared {
+		next.reseed = 0 // it belongs to the whole case, not to the part that needs it first
+	}
+	switch node := f.find(step); {
+	case node != nil:
+		next.choices, next.kids = node.Choices, node.Kids
+		if node.Reseed != 0 {
+			next.reseed = node.Reseed
+		}
+	case step.Kind == choice.Param && step.Index >= patience && next.reseed == 0:
+		next.reseed = 1
+	}
+	f.frames = append(f.frames, next)
+}
+
+func (f *Fitter) find(step choice.Step) *Node {
+	parent := f.top()
+	switch step.Kind {
+	case choice.Root:
+		return f.tree.Kids[0]
+	case choice.Shared:
+		i := slices.IndexFunc(f.tree.Kids, func(n *Node) bool { return n.Step.Kind == step.Kind && n.Step.Name == step.Name })
+		return kidAt(f.tree.Kids, i)
+	case choice.Elem:
+		return kidAt(parent.kids, step.Index)
+	case choice.MapKey:
+		// Counted here, since a dropped duplicate puts the builder's index behind.
+		parent.entries++
+		return kidAt(parent.kids, 2*parent.entries-2)
+	case choice.MapValue:
+		return kidAt(parent.kids, 2*parent.entries-1)
+	default:
+		return parent.named(step)
+	}
+}
+
+func kidAt(kids []*Node, i int) *Node {
+	if i < 0 || i >= len(kids) {
+		return nil
+	}
+	return kids[i]
+}
+
+func (p *fitFrame) named(step choice.Step) *Node {
+	if p.byName == nil {
+		if len(p.kids) == 0 {
+			return nil
+		}
+		if kid := kidAt(p.kids, p.inOrder); kid != nil && kid.Step == step {
+			p.inOrder++
+			return kid
+		}
+		p.byName = make(map[choice.Step][]*Node, len(p.kids))
+		for _, kid := range p.kids {
+			name := choice.Step{Kind: kid.Step.Kind, Name: kid.Step.Name}
+			p.byName[name] = append(p.byName[name], kid)
+		}
+	}
+	namesakes := p.byName[choice.Step{Kind: step.Kind, Name: step.Name}]
+	if step.Kind == choice.Field {
+		return kidAt(namesakes, 0)
+	}
+	return kidAt(namesakes, step.Index)
+}
+
+// Leave implements [choice.Chooser].
+func (f *Fitter) Leave() error {
+	f.frames = f.frames[:len(f.frames)-1]
+	return nil
+}
+
+// More implements [choice.Chooser]. A Fitter leaves no length open.
+func (*Fitter) More(*choice.Domain, *choice.Place, int) bool { return false }
+
+// Pinned implements [choice.Chooser].
+func (f *Fitter) Pinned() bool { return f.top().holdsAny() }
+
+func (p *fitFrame) holdsAny() bool { return len(p.choices) > 0 || len(p.kids) > 0 }
+
+// Choose implements [choice.Chooser].
+func (f *Fitter) Choose(d *choice.Domain, at *choice.Place) (choice.Value, error) {
+	frame := f.top()
+	if v, ok := frame.take(d); ok {
+		return v, nil
+	}
+	switch {
+	case frame.reseed != 0:
+		place := *at
+		place.Seed = (at.Seed ^ frame.reseed).Fork(seed.Elem(0))
+		place.Mood = choice.MoodOf(frame.reseed)
+		return d.Sample(&place), nil
+	case d.Cyclic && at.Depth > 0: // on a retry too, or each level would ask for another
+		return d.Simplest(), nil
+	case d.Kind == choice.Length:
+		return d.Nth(at.Attempt % retryLengths), nil
+	default:
+		return d.Nth(at.Attempt), nil
+	}
+}
+
+// take returns the tree's answer to d, if it has one.
+func (p *fitFrame) take(d *choice.Domain) (choice.Value, bool) {
+	if !p.holdsAny() {
+		return choice.Value{}, false
+	}
+	if d.Kind == choice.Pointer {
+		if len(p.choices) > 0 {
+			if v := p.choices[0].Value; d.Allows(v) || wasWide(p.choices[0], d) {
+				p.choices = p.choices[1:]
+				return v, true
+			}
+		}
+		return choice.Value{Kind: choice.Pointer}, true
+	}
+	for i, c := range p.choices {
+		if v, ok := fitted(c, d); ok {
+			p.choices = p.choices[i+1:]
+			return v, true
+		}
+	}
+	if d.Kind != choice.Variant || p.reseed != 0 {
+		return choice.Value{}, false
+	}
+	present := *d // what the tree holds here needs some variant around it
+	present.Nilable = false
+	return present.Simplest(), true
+}
+
+func fitted(c Choice, d *choice.Domain) (choice.Value, bool) {
+	switch v := c.Value; {
+	case d.Allows(v) || wasWide(c, d):
+		return v, true
+	case v.Kind == choice.Variant:
+		if i := slices.IndexFunc(d.Variants, func(a choice.Alternative) bool { return a.Name == v.Text }); i >= 0 {
+			return d.Variant(i), true
+		}
+		return v, false
+	case v.Kind == choice.Nil:
+		return d.Simplest(), true
+	case v.Kind == choice.Pointer || d.Kind == choice.Variant:
+		return v, false
+	default:
+		return d.Nearest(v)
+	}
+}
+
+// wasWide reports whether c is a value that only a recipe or an example can hold,
+// and held before the edit. Clamping it would change a part that no one edited.
+// One that an edit has moved here from another domain does not count. Domains are
+// compared by content, since a Func makes them anew.
+func wasWide(c Choice, d *choice.Domain) bool {
+	was := c.Domain
+	return d.Admits(c.Value) && was != nil && !was.Allows(c.Value) &&
+		was.Min == d.Min && was.Max == d.Max && was.Simplest() == d.Simplest()
+}

@@ -1,0 +1,175 @@
+package recipe
+
+import "github.com/compono-go/compono/internal/data/choice"
+
+// simpleAttempts is how many retries of an unpinned value try simple values
+// before they try random ones.
+const simpleAttempts = 16
+
+// Replayer is the strict [choice.Chooser]: it gives exactly what a recipe pins,
+// or ends the build with a [*Stale]. It serves one build.
+type Replayer struct {
+	pinned bool
+	frames []frame // the first is that of Recipe.Tree
+}
+
+// A frame is the state of one path that the builder is in.
+type frame struct {
+	step       choice.Step
+	pins, base cursor
+	chose      bool         // the builder asked for a choice here
+	last       choice.Value // the latest answer
+	lengthSet  bool         // last is a Length that the recipe asked for
+	sliceOnly  bool         // and nothing but its spelling tells that it is not a map's
+	used       int          // simple values that the earlier keys of a map have probably taken
+	parts      parts
+}
+
+// NewReplayer returns the chooser for r. For a pinned r, base is nil. Otherwise it
+// is the full record of r.Seed, and answers where r is silent.
+func NewReplayer(r, base *Recipe) *Replayer {
+	top := frame{pins: cursorAt(r.Tree)}
+	if base != nil {
+		top.base = cursorAt(base.Tree)
+	}
+	return &Replayer{pinned: r.Pinned, frames: append(make([]frame, 0, 8), top)}
+}
+
+func (p *Replayer) current() *frame { return &p.frames[len(p.frames)-1] }
+
+// Enter implements [choice.Chooser].
+func (p *Replayer) Enter(step choice.Step) {
+	parent := p.current()
+	if step.Kind == choice.Shared {
+		parent.parts.shared = step.Name
+		parent = &p.frames[0]
+	}
+	pins := parent.pins.takePins(step)
+	parent.parts.note(step, pins == nil && parent.pins.leftover() != nil)
+	f := frame{step: step, pins: cursorAt(pins), base: cursorAt(parent.base.take(step)), used: parent.used}
+	if step.Kind == choice.MapKey {
+		f.used = max(step.Index-1, 0)
+	}
+	p.frames = append(p.frames, f)
+}
+
+// Leave implements [choice.Chooser]. It fails if a pin at or below the path was not used.
+func (p *Replayer) Leave() error {
+	f := p.current()
+	err := p.unused()
+	p.frames = p.frames[:len(p.frames)-1]
+	if f.step.Kind != choice.Shared {
+		p.current().parts.noteKind(f.step, f.last.Kind)
+	}
+	return err
+}
+
+// Finish reports the pins that the build never came to, such as those of a shared
+// value that is gone.
+func (p *Replayer) Finish() error {
+	p.frames = p.frames[:1]
+	for kid := p.frames[0].pins.leftover(); kid != nil; kid = p.frames[0].pins.leftover() {
+		if kid.Step.Kind != choice.Root || len(kid.Choices)+len(kid.Kids) > 0 {
+			return p.lost(kid)
+		}
+		p.frames[0].pins.take(kid.Step)
+	}
+	return nil
+}
+
+// More implements [choice.Chooser]. A replayer leaves no length open.
+func (*Replayer) More(*choice.Domain, *choice.Place, int) bool { return false }
+
+// Pinned implements [choice.Chooser].
+func (p *Replayer) Pinned() bool {
+	f := p.current()
+	return len(f.pins.choices) > 0 || f.pins.leftover() != nil
+}
+
+// Choose implements [choice.Chooser].
+func (p *Replayer) Choose(d *choice.Domain, at *choice.Place) (choice.Value, error) {
+	f := p.current()
+	base, _ := f.base.pop()
+	f.lengthSet = false
+	v, err := p.choose(f, d, at, base)
+	if v.Kind == choice.Variant && v != base.Value {
+		f.base = cursor{} // its parts belong to another type
+	}
+	f.chose, f.last = true, v
+	return v, err
+}
+
+func (p *Replayer) choose(f *frame, d *choice.Domain, at *choice.Place, base Choice) (choice.Value, error) {
+	if len(f.pins.choices) > 0 {
+		pin := f.pins.choices[0].Value
+		if d.Kind == choice.Pointer && pin.Kind != choice.Pointer && pin.Kind != choice.Nil {
+			return choice.Value{Kind: choice.Pointer}, nil // implied by the value behind it
+		}
+		if d.Kind == choice.Variant && pin.Kind != choice.Variant && pin.Kind != choice.Nil && !p.pinned {
+			return p.impliedVariant(d, p.silence(d, at, base))
+		}
+		f.pins.pop()
+		f.lengthSet = pin.Kind == choice.Length
+		f.sliceOnly = f.lengthSet && pin.Text != ofMap && len(f.pins.kids) == 0 && p.pinned
+		f.parts.wantMap = f.lengthSet && pin.Text == ofMap
+		return p.admit(pin, d)
+	}
+	v := p.silence(d, at, base)
+	if f.pins.leftover() == nil {
+		return v, nil
+	}
+	// The pins below need a way to be reached.
+	switch d.Kind {
+	case choice.Pointer:
+		return choice.Value{Kind: choice.Pointer}, nil
+	case choice.Variant:
+		return p.impliedVariant(d, v)
+	case choice.Length:
+		if n := f.pins.extent(); n > 0 && (p.pinned || uint64(n) > v.Bits) {
+			f.lengthSet = true
+			return p.admit(choice.LengthValue(n), d)
+		}
+	}
+	return v, nil
+}
+
+// impliedVariant lets an edit go into the variant that the seed chose. A pinned
+// recipe always names its variants, so there it is a sign of a changed type.
+func (p *Replayer) impliedVariant(d *choice.Domain, v choice.Value) (choice.Value, error) {
+	if p.pinned || v.Kind == choice.Nil {
+		return v, p.unnamedVariant(d)
+	}
+	return v, nil
+}
+
+// silence returns the value of a choice that has no pin.
+func (p *Replayer) silence(d *choice.Domain, at *choice.Place, base Choice) choice.Value {
+	switch {
+	case !p.pinned:
+		if at.Attempt == 0 && (base.Domain == d || base.Domain != nil && d.Allows(base.Value)) {
+			return base.Value
+		}
+	case at.Attempt == 0, d.Cyclic && at.Depth > 0:
+		return d.Widest().Default()
+	case at.Attempt <= simpleAttempts && d.Kind == choice.Length:
+		return d.Nth(min(at.Attempt, max(at.Room, 2))) // nested lengths multiply
+	case at.Attempt <= simpleAttempts:
+		return d.Nth(p.current().used + at.Attempt)
+	}
+	return d.Sample(at)
+}
+
+// admit returns a pin as a value of the domain.
+func (p *Replayer) admit(pin choice.Value, d *choice.Domain) (choice.Value, error) {
+	v, related := convert(pin, d.Widest())
+	if !related {
+		return v, p.retyped(pin, d)
+	}
+	if !p.pinned && v.Kind == choice.Float && d.Width == 32 {
+		v = asTyped32(v)
+	}
+	if !d.Admits(v) {
+		return v, p.refused(pin, d.Widest())
+	}
+	return v, nil
+}

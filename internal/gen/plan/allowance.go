@@ -1,0 +1,116 @@
+package plan
+
+import (
+	"errors"
+
+	"github.com/compono-go/compono/internal/data/choice"
+	"github.com/compono-go/compono/internal/data/recipe"
+	"github.com/compono-go/compono/seed"
+)
+
+const (
+	// nodeCap bounds the nodes that no rule asked for. A seed's value that passes
+	// it is built again with half the room.
+	nodeCap = 20_000
+	// maxNodes and maxNesting bound any value, whatever rules and recipes ask for.
+	maxNodes   = recipe.MaxNodes
+	maxNesting = 2000
+)
+
+var errOverCap = errors.New("over the node cap")
+
+// An allowance keeps a value's size in bounds.
+type allowance struct {
+	// spare is what is left of nodeCap, and nodes counts towards maxNodes.
+	spare, nodes int
+	halvings     int
+	// restartable is false when a chooser cannot be asked twice. The rest of a
+	// value that passes the cap then gets no room.
+	restartable bool
+	// nesting is the stack of the recursive types under construction.
+	nesting []nested
+}
+
+type nested struct {
+	// key identifies a type or a generator, and earlier counts its entries below this one.
+	key     any
+	earlier int
+}
+
+func (a *allowance) reset(halvings int, restartable bool) {
+	a.spare, a.nodes, a.nesting = nodeCap, 0, a.nesting[:0]
+	a.halvings, a.restartable = halvings, restartable
+}
+
+// charge accounts for count things of a weight before they are allocated. The
+// optional ones among them count towards the cap.
+func (b *builder) charge(count, optional, weight int) {
+	b.nodes += count * weight
+	b.spare -= optional * weight
+	if b.spare < 0 || b.nodes > maxNodes {
+		b.overdrawn()
+	}
+}
+
+func (b *builder) overdrawn() {
+	if b.spare < 0 && b.restartable {
+		panic(abort{errOverCap})
+	}
+	if b.nodes > maxNodes {
+		b.failf(nil, "the value passes the limit of %d nodes; ask for shorter collections", maxNodes)
+	}
+	b.at.Exhausted, b.at.Room = true, 0
+}
+
+func (b *builder) setRoom(room int) {
+	if !b.at.Exhausted {
+		b.at.Room = room
+	}
+}
+
+// descend gives the elements of a collection their room, and returns the old one.
+func (b *builder) descend() int {
+	room := b.at.Room
+	b.at.Room = min(room, max(room/3, 3))
+	return room
+}
+
+// required raises the cap for a long collection that a rule demands, whose
+// elements deserve as much room as those of a short one.
+func (b *builder) required(count int) {
+	const long, each = 16, 256
+	if count >= long && b.at.Depth == 0 {
+		b.spare += count * each
+	}
+}
+
+// recurse fills n as one more level of whatever key names. A level that is deeper
+// than any above it has less room.
+func (b *builder) recurse(key any, n filler, dst slot, s seed.Seed) {
+	if len(b.nesting) >= maxNesting {
+		b.failf(nil, "the value is nested more than %d deep; if a Func draws from itself, make its simplest draws end the recursion", maxNesting)
+	}
+	entry := nested{key: key}
+	for i := len(b.nesting) - 1; i >= 0; i-- {
+		if b.nesting[i].key == key {
+			entry.earlier = b.nesting[i].earlier + 1
+			break
+		}
+	}
+	room, depth := b.at.Room, b.at.Depth
+	if entry.earlier > depth {
+		b.at.Room, b.at.Depth = room*3/4, entry.earlier
+	}
+	b.nesting = append(b.nesting, entry)
+	n.fill(b, dst, s)
+	b.nesting, b.at.Depth = b.nesting[:len(b.nesting)-1], depth
+	b.setRoom(room)
+}
+
+// optional returns how many of a collection's count elements the seed chose freely.
+func optional(d *choice.Domain, count int) int {
+	if d.Tame && !d.Cyclic {
+		return 0
+	}
+	return max(0, count-int(d.Min))
+}

@@ -1,0 +1,228 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/compono-go/compono/internal/data/choice"
+	"github.com/compono-go/compono/seed"
+)
+
+// A graph finds the recursion in a plan. Its vertices are types and generators,
+// not nodes: a path rule unrolls a recursive type into several nodes, and that
+// must not change which ways count as cyclic, or the values beside the rule.
+type graph struct {
+	vertices map[identity]*vertex
+	// links holds each node that may be reached twice, and order lists them as they were finished.
+	links map[siteKey]*link
+	order []*link
+	// within are the vertices being compiled, and ways the optional ways taken
+	// since the innermost of them.
+	within []*vertex
+	ways   []func()
+	// recursive is set once any link has been met inside itself.
+	recursive bool
+}
+
+// identity is a type as its kind makes it, a rule's generator, a Recursive or an Either.
+type identity struct {
+	typ  reflect.Type
+	rule *rule
+	self *recursiveSpec
+	// either is an Either in the vertex host. It only spares compiling the Either
+	// again there, and is no level of recursion.
+	either *eitherSpec
+	host   *vertex
+}
+
+type vertex struct {
+	identity
+	edges []edge
+	// index, low and component belong to Tarjan's algorithm.
+	index, low int
+	component  *vertex
+	cyclic     bool
+}
+
+// An edge leads to a vertex. Its ways mark the choices along it as cyclic.
+type edge struct {
+	to   *vertex
+	ways []func()
+}
+
+// A link stands for a node, which may not be compiled yet when it is referred to.
+type link struct {
+	node   node
+	vertex *vertex
+	path   string
+	typ    reflect.Type
+	least  int
+	// unrolled marks a node that path rules set apart from the others of its vertex.
+	unrolled bool
+}
+
+// memo compiles a site once for each identity.
+func (c *compiler) memo(id identity, at site, compile func(site) node) node {
+	v := c.vertices[id]
+	if v == nil {
+		v = &vertex{identity: id}
+		c.vertices[id] = v
+	}
+	c.reach(v)
+	key := c.keyOf(v, at)
+	if known := c.links[key]; known != nil {
+		c.recursive = c.recursive || known.node == nil
+		return known.unwrapZero()
+	}
+	l := &link{vertex: v, path: at.path, typ: at.typ, unrolled: len(at.cursors) > 0}
+	c.links[key] = l
+	ways := c.ways
+	c.within, c.ways = append(c.within, v), nil
+	l.node = compile(at)
+	c.within, c.ways, c.order = c.within[:len(c.within)-1], ways, append(c.order, l)
+	return l.unwrapZero()
+}
+
+func (l *link) unwrapZero() node {
+	if zero, ok := l.node.(*zeroNode); ok {
+		return zero
+	}
+	return l
+}
+
+func (c *compiler) reach(v *vertex) {
+	if len(c.within) > 0 {
+		from := c.within[len(c.within)-1]
+		from.edges = append(from.edges, edge{v, slices.Clone(c.ways)})
+	}
+}
+
+// optionally compiles what lies behind a choice. mark is called later if that
+// leads back to a type around it.
+func (c *compiler) optionally(mark func(), compile func()) {
+	c.ways = append(c.ways, mark)
+	compile()
+	c.ways = c.ways[:len(c.ways)-1]
+}
+
+// markCyclic returns the mark of a pointer, a length or a variant. A fixture gets
+// its nil or its empty collection back, to end the cycle with.
+func markCyclic(d *choice.Domain) func() {
+	allowed := d.Widest()
+	return func() {
+		d.Cyclic, allowed.Cyclic = true, true
+		d.Nilable, d.Min = allowed.Nilable, allowed.Min
+	}
+}
+
+// settleCycles marks the cyclic choices, finds the height of each variant, and
+// reports the cycles that have no way out.
+func (c *compiler) settleCycles() {
+	if !c.recursive {
+		return
+	}
+	var t tarjan
+	for _, l := range c.order {
+		if l.least = endless; l.vertex.index == 0 {
+			t.visit(l.vertex)
+		}
+	}
+	for _, v := range c.vertices {
+		for _, e := range v.edges {
+			if e.to.component == v.component {
+				v.cyclic = v.either == nil
+				for _, mark := range e.ways {
+					mark()
+				}
+			}
+		}
+	}
+	for changed := true; changed; {
+		changed = false
+		for _, l := range c.order {
+			if height := l.node.height(); height < l.least {
+				l.least, changed = height, true
+			}
+		}
+	}
+	c.reportEndless()
+}
+
+func (c *compiler) reportEndless() {
+	reported := map[*vertex]bool{}
+	for _, l := range c.order {
+		if l.least >= endless && l.vertex.cyclic && !reported[l.vertex.component] {
+			reported[l.vertex.component] = true
+			c.mistake(fmt.Sprintf("%s: every %s must contain another, a cycle with no way out; "+
+				"add a variant that is a leaf, or allow nil or a length of 0 on the way (check NotNil, Len and CollectionSize)", l.path, l.typ))
+		}
+	}
+}
+
+// tarjan finds strongly connected components.
+type tarjan struct {
+	count int
+	stack []*vertex
+}
+
+func (t *tarjan) visit(v *vertex) {
+	t.count++
+	v.index, v.low = t.count, t.count
+	start := len(t.stack)
+	t.stack = append(t.stack, v)
+	for _, e := range v.edges {
+		if e.to.index == 0 {
+			t.visit(e.to)
+		}
+		if e.to.component == nil {
+			v.low = min(v.low, e.to.low)
+		}
+	}
+	if v.low == v.index {
+		for _, member := range t.stack[start:] {
+			member.component = v
+		}
+		t.stack = t.stack[:start]
+	}
+}
+
+func (l *link) fill(b *builder, dst slot, s seed.Seed) {
+	if l.vertex.cyclic {
+		b.recurse(l.vertex, l.node, dst, s)
+	} else {
+		l.node.fill(b, dst, s)
+	}
+}
+
+func (l *link) capture(c *capturer, src slot) error {
+	if l.vertex.either != nil {
+		return l.node.capture(c, src)
+	}
+	if c.nesting >= maxNesting {
+		return c.errorf("it is nested more than %d deep, or points into itself; a recipe holds only trees", maxNesting)
+	}
+	c.nesting++
+	defer func() { c.nesting-- }()
+	return l.node.capture(c, src)
+}
+
+func (l *link) describe(d *describer) {
+	var key any = l
+	if l.vertex.cyclic && !l.unrolled {
+		key = l.vertex
+	}
+	switch {
+	case d.open[key] != "":
+		d.say("recursive, as " + d.open[key])
+	case d.seen[l] != "" && len(d.lines) > fullDescription:
+		d.say("as " + d.seen[l])
+	default:
+		d.open[key], d.seen[l] = d.path, cmp.Or(d.seen[l], d.path)
+		l.node.describe(d)
+		delete(d.open, key)
+	}
+}
+
+func (l *link) height() int { return l.least }

@@ -1,0 +1,20 @@
+//go:build !unix && !windows
+
+package watch
+
+import (
+	"errors"
+	"os"
+	"syscall"
+)
+
+// window is never opened: WebAssembly, for one, cannot start a watcher.
+type window struct{}
+
+func openWindow(*os.File, int64, int) (window, error) { return window{}, errors.ErrUnsupported }
+
+func (window) put(int, []byte) {}
+
+func createUnnamed() (*os.File, error) { return nil, errors.ErrUnsupported }
+
+func ownProcessGroup() *syscall.SysProcAttr { return nil }

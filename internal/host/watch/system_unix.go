@@ -1,0 +1,28 @@
+//go:build unix
+
+package watch
+
+import (
+	"os"
+	"syscall"
+)
+
+// window is a part of the board, mapped into memory.
+type window struct{ memory []byte }
+
+func openWindow(file *os.File, offset int64, size int) (window, error) {
+	memory, err := syscall.Mmap(int(file.Fd()), offset, size, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_SHARED)
+	return window{memory}, err
+}
+
+func (w window) put(at int, data []byte) { copy(w.memory[at:], data) }
+
+func createUnnamed() (*os.File, error) {
+	file, err := os.CreateTemp("", "compono")
+	if err != nil {
+		return nil, err
+	}
+	return file, os.Remove(file.Name())
+}
+
+func ownProcessGroup() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }

@@ -1,0 +1,29 @@
+package gosyntax
+
+import (
+	"reflect"
+	"unsafe"
+)
+
+// addressable returns v, or a copy of it, in a form whose fields [field] can read.
+func addressable(v reflect.Value) reflect.Value {
+	if v.CanAddr() {
+		return reflect.NewAt(v.Type(), unsafe.Pointer(v.UnsafeAddr())).Elem()
+	}
+	copied := reflect.New(v.Type()).Elem()
+	copied.Set(v)
+	return copied
+}
+
+// field returns a field of an addressable struct, and lifts reflect's ban on using
+// a private one. This is sound because the address and the type are the field's
+// own, and this package never writes through the result.
+func field(v reflect.Value, i int) reflect.Value { return addressable(v.Field(i)) }
+
+// fieldNamed is [field] by name. It is not valid if the struct has no such field.
+func fieldNamed(v reflect.Value, name string) reflect.Value {
+	if f := v.FieldByName(name); f.IsValid() {
+		return addressable(f)
+	}
+	return reflect.Value{}
+}
