@@ -11,13 +11,9 @@ type Chooser interface {
 	Enter(Step)
 	// Leave undoes the last Enter. An error ends the build.
 	Leave() error
-	// Choose returns a value that d allows, or [Open] for a Length. An error ends
-	// the build. d.Sample(at) is what the seed would have chosen. The chooser
-	// must not keep at.
+	// Choose returns a value that d allows. An error ends the build. d.Sample(at)
+	// is what the seed would have chosen. The chooser must not keep at.
 	Choose(d *Domain, at *Place) (Value, error)
-	// More reports whether an [Open] collection that has count elements gets
-	// another. It is asked only while count is at least d.Min and below d.Max.
-	More(d *Domain, at *Place, count int) bool
 	// Pinned reports whether the chooser is bound to choices at or below the
 	// current path that it has not given yet. If a filter, a constructor or a map
 	// then rejects the value, the build fails. Otherwise the builder asks again.

@@ -35,6 +35,12 @@ type Domain struct {
 	Variants []Alternative
 	// Cyclic marks a Pointer, a Length or a Variant that may lead back to a type around it.
 	Cyclic bool
+	// Operations marks a Length whose elements are the steps of a stateful test, and
+	// a Variant that chooses the action of one such step.
+	Operations bool
+	// Position marks a Uint that is an index into a list which the body supplies, so
+	// that its Max changes from one run to the next.
+	Position bool
 	// Tame asks for fixture values, without edge cases or temperament.
 	Tame bool
 	// Wider, if set, is what a recipe may pin here. Fixture values and fake ones

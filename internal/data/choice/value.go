@@ -30,9 +30,6 @@ type Value struct {
 	Text string
 }
 
-// Open is the Length that a [Chooser] gives when it decides element by element.
-var Open = Value{Kind: Length, Bits: math.MaxUint64}
-
 // IntValue returns n as a choice.
 func IntValue(n int64) Value { return Value{Kind: Int, Bits: uint64(n)} }
 

@@ -120,9 +120,6 @@ func (f *Fitter) Leave() error {
 	return nil
 }
 
-// More implements [choice.Chooser]. A Fitter leaves no length open.
-func (*Fitter) More(*choice.Domain, *choice.Place, int) bool { return false }
-
 // Pinned implements [choice.Chooser].
 func (f *Fitter) Pinned() bool { return f.top().holdsAny() }
 

@@ -77,9 +77,6 @@ func (p *Replayer) Finish() error {
 	return nil
 }
 
-// More implements [choice.Chooser]. A replayer leaves no length open.
-func (*Replayer) More(*choice.Domain, *choice.Place, int) bool { return false }
-
 // Pinned implements [choice.Chooser].
 func (p *Replayer) Pinned() bool {
 	f := p.current()

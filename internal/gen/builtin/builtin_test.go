@@ -122,10 +122,9 @@ func checkSeed[T any](t *testing.T, g *compose.Gen[T], s seed.Seed, valid func(T
 // meddler chooses as a shrinker or a fuzzer might: anything that a domain allows.
 type meddler struct{ rand seed.Rand }
 
-func (*meddler) Enter(choice.Step)                            {}
-func (*meddler) Leave() error                                 { return nil }
-func (*meddler) More(*choice.Domain, *choice.Place, int) bool { return false }
-func (*meddler) Pinned() bool                                 { return false }
+func (*meddler) Enter(choice.Step) {}
+func (*meddler) Leave() error      { return nil }
+func (*meddler) Pinned() bool      { return false }
 
 func (m *meddler) below(n int) int { return int(m.rand.Uint64() % uint64(n)) }
 

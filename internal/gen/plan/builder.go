@@ -48,10 +48,9 @@ type builder struct {
 // seeded answers as the fast path does, for a build that needs paths.
 type seeded struct{}
 
-func (seeded) Enter(choice.Step)                            {}
-func (seeded) Leave() error                                 { return nil }
-func (seeded) More(*choice.Domain, *choice.Place, int) bool { return false }
-func (seeded) Pinned() bool                                 { return false }
+func (seeded) Enter(choice.Step) {}
+func (seeded) Leave() error      { return nil }
+func (seeded) Pinned() bool      { return false }
 
 func (seeded) Choose(d *choice.Domain, at *choice.Place) (choice.Value, error) {
 	return d.Sample(at), nil

@@ -138,9 +138,9 @@ func (s *Source) Repeat(name string, minLen, maxLen int) iter.Seq[*Source] {
 			b.failf(nil, "Repeat(%q, %d, %d): %s", name, minLen, maxLen, mistake)
 		}
 		setLength(d, wanted)
-		l, shape := b.chooseLength(d, own, 1), "step "+name
+		length, shape := b.chooseLength(d, own, 1), "step "+name
 		siblings, room, count := mix.Children(uint64(own), mix.Elem), b.descend(), 0
-		for more := true; more && l.has(b, count, room); count++ {
+		for more := true; more && count < length; count++ {
 			b.enter(choice.Step{Kind: choice.Elem, Index: count}, shape)
 			source := b.openSource(seed.Seed(siblings.At(count)))
 			more = yield(source)

@@ -44,18 +44,18 @@ func (c *compiler) mapping(at site) node {
 }
 
 func (n *mapNode) fill(b *builder, dst slot, s seed.Seed) {
-	l := b.chooseLength(n.domain, s, n.keys.weight+n.values.weight)
-	if l.count < 0 {
+	length := b.chooseLength(n.domain, s, n.keys.weight+n.values.weight)
+	if length < 0 {
 		return
 	}
-	n.table.create(dst, l.count)
+	n.table.create(dst, length)
 	e, ok := n.entries.Get().(*entry)
 	if !ok {
 		e = &entry{n.keys.alloc(), n.values.alloc()}
 	}
 	keys, values, room := mix.Children(uint64(s), mix.MapKey), mix.Children(uint64(s), mix.MapValue), b.descend()
 	count := 0
-	for i := 0; l.has(b, i, room); i++ {
+	for i := range length {
 		found, exhausted := n.findKey(b, dst, e.key, count, seed.Seed(keys.At(i)))
 		if found {
 			b.visit(n.values.step(count), n.values.at(count), e.value, seed.Seed(values.At(i)))

@@ -59,20 +59,17 @@ type sliceNode struct {
 }
 
 func (n *sliceNode) fill(b *builder, dst slot, s seed.Seed) {
-	l := b.chooseLength(n.domain, s, n.elems.weight)
-	if l.count < 0 {
+	count := b.chooseLength(n.domain, s, n.elems.weight)
+	if count < 0 {
 		return
 	}
 	slice, header := n.view(dst), ref[sliceHeader](dst)
-	if l.count > 0 {
-		slice.Grow(l.count)
-		b.trace.expect(l.count)
+	if count > 0 {
+		slice.Grow(count)
+		b.trace.expect(count)
 	}
 	siblings, room := mix.Children(uint64(s), mix.Elem), b.descend()
-	for i := 0; l.has(b, i, room); i++ {
-		if i == header.cap {
-			slice.Grow(4)
-		}
+	for i := range count {
 		header.len = i + 1
 		b.visit(n.elems.step(i), n.elems.at(i), header.data.at(uintptr(i)*n.elems.size), seed.Seed(siblings.At(i)))
 	}
@@ -80,9 +77,6 @@ func (n *sliceNode) fill(b *builder, dst slot, s seed.Seed) {
 	// Spare capacity would make an append in the body behave differently on replay.
 	if header.cap = header.len; header.len == 0 {
 		header.data = slotOf(&noElements)
-	}
-	if l.open {
-		b.trace.settle(header.len)
 	}
 }
 

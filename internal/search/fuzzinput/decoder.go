@@ -80,9 +80,6 @@ func (d *Decoder) Leave() error {
 	return nil
 }
 
-// More implements [choice.Chooser]. A decoder never leaves a length open.
-func (d *Decoder) More(*choice.Domain, *choice.Place, int) bool { return false }
-
 // Pinned implements [choice.Chooser]. A mutated pin binds nobody, so a rejected
 // value is always tried again.
 func (d *Decoder) Pinned() bool { return false }
