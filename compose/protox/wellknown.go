@@ -142,7 +142,7 @@ func typeURL(m proto.Message) choice.Value {
 type packedStrings struct{}
 
 func (packedStrings) Sample(r *mix.Split, room int) string {
-	text := plan.DomainOf(reflect.TypeFor[string]()).Sample(&choice.Place{Seed: seed.Seed(r.Next()), Room: room})
+	text := plan.DomainOf(reflect.TypeFor[string]()).Sample(&choice.Place{Seed: seed.Seed(r.Next()), Budget: room})
 	return pack(text.Text)
 }
 

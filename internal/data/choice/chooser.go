@@ -46,18 +46,18 @@ type Step struct {
 type Place struct {
 	// Seed is the root seed forked along the position.
 	Seed seed.Seed
-	// Mood is the temperament of the whole case.
-	Mood Mood
-	// Room is the size allowance. Each level of collection or recursion has less.
-	Room int
+	// Bias is the temperament of the whole case.
+	Bias Bias
+	// Budget is the size allowance. Each level of collection or recursion has less.
+	Budget int
 	// Depth counts the ancestors whose type was under construction already.
 	Depth int
 	// Attempt counts the rejections so far of all the enclosing values that are
 	// being retried. A retry asks again at the same path, with no new Enter.
 	Attempt int
-	// Barren asks for the simplest value, to end a recursion that only a Func steers.
-	Barren bool
-	// Exhausted is set once the value is too large even with no room. What may be
+	// SimplestOnly asks for the simplest value, to end a recursion that only a Func steers.
+	SimplestOnly bool
+	// OverBudget is set once the value is too large even with no room. What may be
 	// nil or empty then is.
-	Exhausted bool
+	OverBudget bool
 }

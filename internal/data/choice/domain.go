@@ -41,8 +41,8 @@ type Domain struct {
 	// Position marks a Uint that is an index into a list which the body supplies, so
 	// that its Max changes from one run to the next.
 	Position bool
-	// Tame asks for fixture values, without edge cases or temperament.
-	Tame bool
+	// Fixture asks for fixture values, without edge cases or temperament.
+	Fixture bool
 	// Wider, if set, is what a recipe may pin here. Fixture values and fake ones
 	// guide generation and shrinking, but a recipe may hold any value of the type.
 	Wider *Domain

@@ -14,7 +14,7 @@ var floatEdges = [...]float64{
 	math.MaxFloat32, math.SmallestNonzeroFloat32, math.MaxFloat64, math.SmallestNonzeroFloat64, 0x1p-1022,
 }
 
-func (d *Domain) sampleFloat(r *mix.Split, mood Mood) float64 {
+func (d *Domain) sampleFloat(r *mix.Split, mood Bias) float64 {
 	_, miss := mood.echo(r)
 	f := d.round(d.huntFloat(r, mood))
 	if !d.allowsFloat(f) {
@@ -26,7 +26,7 @@ func (d *Domain) sampleFloat(r *mix.Split, mood Mood) float64 {
 	return f
 }
 
-func (d *Domain) huntFloat(r *mix.Split, mood Mood) float64 {
+func (d *Domain) huntFloat(r *mix.Split, mood Bias) float64 {
 	lo, hi := d.FloatBounds()
 	style, coins := mood.style(numberStyle, r), r.Next()
 	sign := [4]float64{-1, 1, 1, 1}[coins&3]

@@ -11,18 +11,18 @@ import (
 func (d *Domain) SampleBits(at *Place) uint64 {
 	r := mix.Split(at.Seed)
 	switch {
-	case at.Barren:
+	case at.SimplestOnly:
 		return d.Nth(at.Attempt).Bits
-	case d.Tame:
+	case d.Fixture:
 		return d.tameBits(at.Seed)
 	case d.Kind == Bool:
 		return r.Next() >> 63
 	case d.Kind == Float:
-		return math.Float64bits(d.sampleFloat(&r, at.Mood))
+		return math.Float64bits(d.sampleFloat(&r, at.Bias))
 	}
 	s := d.span()
-	_, miss := at.Mood.echo(&r)
-	n := s.hunt(&r, at.Mood)
+	_, miss := at.Bias.echo(&r)
+	n := s.hunt(&r, at.Bias)
 	if near := n + uint64(miss); s.holds(near) && near > n == (miss > 0) {
 		n = near
 	}
@@ -63,7 +63,7 @@ func (s span) away(distance uint64, down bool) uint64 {
 }
 
 // hunt favours the numbers that programs get wrong.
-func (s span) hunt(r *mix.Split, mood Mood) uint64 {
+func (s span) hunt(r *mix.Split, mood Bias) uint64 {
 	style, coins := mood.style(numberStyle, r), r.Next()
 	down, nudge := coins&3 == 0, coins>>2&0xff%3
 	switch width := s.hi - s.lo; {

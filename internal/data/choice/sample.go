@@ -12,7 +12,7 @@ const (
 
 // Sample returns what the seed chooses at a place.
 func (d *Domain) Sample(at *Place) Value {
-	if at.Barren {
+	if at.SimplestOnly {
 		return d.Nth(at.Attempt)
 	}
 	r := mix.Split(at.Seed)
@@ -27,7 +27,7 @@ func (d *Domain) Sample(at *Place) Value {
 	}
 	switch d.Kind {
 	case Text, Bytes:
-		if d.Nilable && !d.Tame && at.Mood.wantsNil(stream(at, pointerStream)) {
+		if d.Nilable && !d.Fixture && at.Bias.wantsNil(stream(at, pointerStream)) {
 			return Value{}
 		}
 		return Value{Kind: d.Kind, Text: string(d.AppendText(nil, at))}
@@ -54,24 +54,24 @@ func stream(at *Place, salt uint64) *mix.Split {
 }
 
 func (d *Domain) sampleOption(r *mix.Split, at *Place) int {
-	if d.Tame {
+	if d.Fixture {
 		return r.Below(len(d.Options))
 	}
-	at.Mood.echo(r)
-	return at.Mood.pick(r, len(d.Options))
+	at.Bias.echo(r)
+	return at.Bias.pick(r, len(d.Options))
 }
 
 // A tamer is a Language that knows which of its strings suit a fixture.
-type tamer interface{ SampleTame(r *mix.Split) string }
+type tamer interface{ SampleFixture(r *mix.Split) string }
 
 func (d *Domain) sampleLanguage(at *Place) string {
-	r, room := mix.Split(at.Seed), at.Room
-	if tamer, ok := d.Language.(tamer); ok && d.Tame {
-		return tamer.SampleTame(&r)
+	r, room := mix.Split(at.Seed), at.Budget
+	if tamer, ok := d.Language.(tamer); ok && d.Fixture {
+		return tamer.SampleFixture(&r)
 	}
-	if d.Tame {
-		room = TameText
-	} else if echoed, _ := at.Mood.echo(&r); echoed {
+	if d.Fixture {
+		room = FixtureText
+	} else if echoed, _ := at.Bias.echo(&r); echoed {
 		room = pooledRoom
 	}
 	return d.Language.Sample(&r, room)
@@ -82,14 +82,14 @@ func (d *Domain) sampleLanguage(at *Place) string {
 // ends however many such ways a type has.
 func (d *Domain) deeper(r *mix.Split, at *Place) bool {
 	switch {
-	case at.Room == 0:
+	case at.Budget == 0:
 		return false
-	case d.Tame:
+	case d.Fixture:
 		return at.Depth == 0
 	case at.Depth == 0:
-		return r.Below(at.Room+1) > 0
+		return r.Below(at.Budget+1) > 0
 	default:
-		return r.Below(at.Room+16) >= 16
+		return r.Below(at.Budget+16) >= 16
 	}
 }
 
@@ -99,12 +99,12 @@ func (d *Domain) SampleNil(at *Place) bool {
 	switch {
 	case !d.Nilable:
 		return false
-	case at.Barren:
+	case at.SimplestOnly:
 		return at.Attempt == 0
-	case at.Exhausted && at.Attempt == 0, d.Cyclic && !d.deeper(r, at):
+	case at.OverBudget && at.Attempt == 0, d.Cyclic && !d.deeper(r, at):
 		return true
 	default:
-		return !d.Tame && (!d.Cyclic || at.Depth == 0) && at.Mood.wantsNil(r)
+		return !d.Fixture && (!d.Cyclic || at.Depth == 0) && at.Bias.wantsNil(r)
 	}
 }
 
@@ -112,24 +112,24 @@ func (d *Domain) SampleNil(at *Place) bool {
 func (d *Domain) SampleLength(at *Place) int {
 	r, lo, hi := stream(at, lengthStream), int(d.Min), int(d.Max)
 	switch {
-	case at.Barren:
+	case at.SimplestOnly:
 		return min(lo+at.Attempt, hi)
-	case at.Exhausted && at.Attempt == 0, d.Cyclic && !d.deeper(r, at), !d.Tame && at.Mood.wantsNil(r):
+	case at.OverBudget && at.Attempt == 0, d.Cyclic && !d.deeper(r, at), !d.Fixture && at.Bias.wantsNil(r):
 		if d.Nilable && r.Next()&3 != 0 {
 			return -1
 		}
 		return lo
-	case d.Tame:
-		return min(max(TameLength, lo), hi)
+	case d.Fixture:
+		return min(max(FixtureLength, lo), hi)
 	}
-	reach := max(at.Room, 1)
+	reach := max(at.Budget, 1)
 	if d.Cyclic {
-		reach = min(reach, 2+at.Room/8)
-	} else if hi != MaxLength && at.Room > 0 && hi-lo <= 256*reach && r.Below(16) == 0 {
+		reach = min(reach, 2+at.Budget/8)
+	} else if hi != MaxLength && at.Budget > 0 && hi-lo <= 256*reach && r.Below(16) == 0 {
 		// A stated bound is worth reaching, whatever the room.
 		return hi - r.Below(min(hi-lo, 1)+1)
 	}
-	return lo + sampleCount(r, min(hi-lo, reach), at.Mood.level(lengths) < 2 || hi-lo <= 16)
+	return lo + sampleCount(r, min(hi-lo, reach), at.Bias.level(lengths) < 2 || hi-lo <= 16)
 }
 
 // sampleCount returns a number up to limit: any with equal chance if even is
@@ -146,19 +146,19 @@ func sampleCount(r *mix.Split, limit int, even bool) int {
 }
 
 func (d *Domain) sampleVariant(at *Place) Value {
-	r, mood := stream(at, variantStream), at.Mood
-	if d.Tame {
-		mood = ^Mood(0) // avoids nothing
+	r, mood := stream(at, variantStream), at.Bias
+	if d.Fixture {
+		mood = ^Bias(0) // avoids nothing
 	} else if d.Nilable && mood.wantsNil(r) {
 		return Value{}
 	}
 	i := mood.pick(r, len(d.Variants))
-	if !d.Cyclic || at.Depth == 0 && at.Room > 0 {
+	if !d.Cyclic || at.Depth == 0 && at.Budget > 0 {
 		return d.Variant(i)
 	}
 	lowest := d.Variants[d.lowestVariant()]
 	descend := d.deeper(r, at) && r.Below(4) > 0
-	if !descend && lowest.Cyclic && d.Nilable && (at.Room == 0 || d.Tame) {
+	if !descend && lowest.Cyclic && d.Nilable && (at.Budget == 0 || d.Fixture) {
 		return Value{}
 	}
 	fits := func(v Alternative) bool {

@@ -53,8 +53,8 @@ func domains() map[string]*choice.Domain {
 func samples(d *choice.Domain, count int) []choice.Value {
 	values := make([]choice.Value, count)
 	for i := range values {
-		mood := choice.MoodOf(seed.Seed(i))
-		values[i] = d.Sample(&choice.Place{Seed: seed.Seed(i).Fork(seed.Elem(0)), Mood: mood, Room: mood.Room() >> (i % 7), Depth: i % 3})
+		mood := choice.BiasOf(seed.Seed(i))
+		values[i] = d.Sample(&choice.Place{Seed: seed.Seed(i).Fork(seed.Elem(0)), Bias: mood, Budget: mood.Budget() >> (i % 7), Depth: i % 3})
 	}
 	return values
 }
@@ -63,7 +63,7 @@ func TestEveryAnswerIsInItsDomain(t *testing.T) {
 	all := domains()
 	for name, d := range all {
 		tame := *d
-		tame.Tame = true
+		tame.Fixture = true
 		answers := append(samples(d, 3000), samples(&tame, 300)...)
 		for k := range 300 {
 			answers = append(answers, d.Nth(k))

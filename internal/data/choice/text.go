@@ -47,18 +47,18 @@ var tokens = [...]string{
 // Sampler, and that is not nil.
 func (d *Domain) AppendText(buf []byte, at *Place) []byte {
 	r, lo, hi := mix.Split(at.Seed), int(d.Min), int(d.Max)
-	if at.Barren {
+	if at.SimplestOnly {
 		return append(buf, d.Nth(at.Attempt).Text...)
 	}
-	if d.Tame {
-		return appendTame(buf, &r, d.TameSize())
+	if d.Fixture {
+		return appendTame(buf, &r, d.FixtureSize())
 	}
-	room, start := max(at.Room, pooledRoom), len(buf)
-	echoed, miss := at.Mood.echo(&r)
+	room, start := max(at.Budget, pooledRoom), len(buf)
+	echoed, miss := at.Bias.echo(&r)
 	if echoed {
 		room = pooledRoom
 	}
-	style, size := at.Mood.style(textStyle, &r), lo+textSize(&r, hi-lo, room)
+	style, size := at.Bias.style(textStyle, &r), lo+textSize(&r, hi-lo, room)
 	if d.Kind == Bytes && (lo == hi || r.Next()&3 != 0) {
 		buf = appendBinary(buf, &r, style, size)
 	} else {

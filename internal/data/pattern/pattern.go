@@ -56,9 +56,9 @@ func (l *language) Sample(r *mix.Split, room int) string {
 	return l.sample(sampler{r: r, room: max(room, 2)})
 }
 
-// SampleTame returns a match for a fixture: readable, and of an ordinary length.
-func (l *language) SampleTame(r *mix.Split) string {
-	return l.sample(sampler{r: r, room: choice.TameText, tame: true})
+// SampleFixture returns a match for a fixture: readable, and of an ordinary length.
+func (l *language) SampleFixture(r *mix.Split) string {
+	return l.sample(sampler{r: r, room: choice.FixtureText, tame: true})
 }
 
 func (l *language) sample(s sampler) string {

@@ -95,7 +95,7 @@ func TestTameSamplesAreOrdinary(t *testing.T) {
 		require.NoError(t, err)
 		r := mix.Split(1)
 		for range 100 {
-			s := l.(interface{ SampleTame(*mix.Split) string }).SampleTame(&r)
+			s := l.(interface{ SampleFixture(*mix.Split) string }).SampleFixture(&r)
 			require.Regexp(t, want, s)
 			require.True(t, l.Contains(s), s)
 		}

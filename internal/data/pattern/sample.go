@@ -155,9 +155,9 @@ func (s *sampler) repeat(re *syntax.Regexp, lo, hi int) {
 
 // tameCount repeats a class as a fixture's string does, and a group as its slice does.
 func tameCount(re *syntax.Regexp, hi int) int {
-	count := choice.TameText
+	count := choice.FixtureText
 	if len(re.Sub) > 0 || re.Op == syntax.OpLiteral {
-		count = choice.TameLength
+		count = choice.FixtureLength
 	}
 	if hi >= 0 {
 		return min(count, hi)

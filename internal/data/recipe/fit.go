@@ -135,7 +135,7 @@ func (f *Fitter) Choose(d *choice.Domain, at *choice.Place) (choice.Value, error
 	case frame.reseed != 0:
 		place := *at
 		place.Seed = (at.Seed ^ frame.reseed).Fork(seed.Elem(0))
-		place.Mood = choice.MoodOf(frame.reseed)
+		place.Bias = choice.BiasOf(frame.reseed)
 		return d.Sample(&place), nil
 	case d.Cyclic && at.Depth > 0: // on a retry too, or each level would ask for another
 		return d.Simplest(), nil

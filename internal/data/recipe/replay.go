@@ -149,7 +149,7 @@ func (p *Replayer) silence(d *choice.Domain, at *choice.Place, base Choice) choi
 	case at.Attempt == 0, d.Cyclic && at.Depth > 0:
 		return d.Widest().Default()
 	case at.Attempt <= simpleAttempts && d.Kind == choice.Length:
-		return d.Nth(min(at.Attempt, max(at.Room, 2))) // nested lengths multiply
+		return d.Nth(min(at.Attempt, max(at.Budget, 2))) // nested lengths multiply
 	case at.Attempt <= simpleAttempts:
 		return d.Nth(p.current().used + at.Attempt)
 	}

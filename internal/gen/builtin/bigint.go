@@ -41,7 +41,7 @@ func wholeParts(tame bool) []plan.Part {
 		return small.Sample(at)
 	}
 	if tame {
-		head = between(int64Type, 1, choice.TameMax, nil)
+		head = between(int64Type, 1, choice.FixtureMax, nil)
 	}
 	return []plan.Part{{Spec: plan.Scalar(int64Type, head)}, {Name: "digits", Spec: furtherDigits(tame)}}
 }
@@ -59,7 +59,7 @@ func furtherDigits(tame bool) plan.Spec {
 	}
 	d := upTo(maxDigits)
 	d.Wider = upTo(maxPinnedDigits)
-	d.Sampler = func(r *mix.Split, at *choice.Place) choice.Value { return choice.TextValue(sample(r, at.Room)) }
+	d.Sampler = func(r *mix.Split, at *choice.Place) choice.Value { return choice.TextValue(sample(r, at.Budget)) }
 	if tame {
 		d.Options, d.Sampler = []choice.Value{choice.TextValue("")}, nil
 	}

@@ -40,7 +40,7 @@ func between(t reflect.Type, lo, hi int64, sample func(*mix.Split, *choice.Place
 func floats(tame bool) *choice.Domain {
 	d := plan.DomainOf(floatType)
 	if d.Wider = plan.DomainOf(floatType); tame {
-		d.Min, d.Max, d.NonFinite = math.Float64bits(1), math.Float64bits(choice.TameMax), false
+		d.Min, d.Max, d.NonFinite = math.Float64bits(1), math.Float64bits(choice.FixtureMax), false
 	}
 	return d
 }
@@ -152,7 +152,7 @@ func spell(r *mix.Split, alphabet string, n int) string {
 // sampleText returns a string of the default distribution.
 func sampleText(r *mix.Split, room int) string {
 	d := choice.Domain{Kind: choice.Text, Max: 64}
-	return string(d.AppendText(nil, &choice.Place{Seed: seed.Seed(r.Next()), Room: room}))
+	return string(d.AppendText(nil, &choice.Place{Seed: seed.Seed(r.Next()), Budget: room}))
 }
 
 // values returns the parts that a form splits into.

@@ -34,7 +34,7 @@ func jsonNumbers(tame bool) *language {
 		name: "a JSON number", simplest: "0", contains: isJSONNumber,
 		sample: func(r *mix.Split, _ int) string {
 			if tame {
-				return strconv.Itoa(1 + r.Below(choice.TameMax))
+				return strconv.Itoa(1 + r.Below(choice.FixtureMax))
 			}
 			return sampleJSONNumber(r)
 		},

@@ -73,7 +73,7 @@ func sampleInstant(r *mix.Split, at *choice.Place) int64 {
 	zone := knownZones()[sampleAmong(foresee(at, zonePart), usualUTC, zoneNames)]
 	var instant int64
 	// In a quarter of all cases most times are near each other, and many are equal.
-	shared := mix.Split(at.Mood)
+	shared := mix.Split(at.Bias)
 	clustered := shared.Below(4) == 0 && r.Below(8) > 0
 	switch style := r.Below(12); {
 	case clustered:

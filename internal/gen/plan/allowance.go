@@ -59,19 +59,19 @@ func (b *builder) overdrawn() {
 	if b.nodes > maxNodes {
 		b.failf(nil, "the value passes the limit of %d nodes; ask for shorter collections", maxNodes)
 	}
-	b.at.Exhausted, b.at.Room = true, 0
+	b.at.OverBudget, b.at.Budget = true, 0
 }
 
 func (b *builder) setRoom(room int) {
-	if !b.at.Exhausted {
-		b.at.Room = room
+	if !b.at.OverBudget {
+		b.at.Budget = room
 	}
 }
 
 // descend gives the elements of a collection their room, and returns the old one.
 func (b *builder) descend() int {
-	room := b.at.Room
-	b.at.Room = min(room, max(room/3, 3))
+	room := b.at.Budget
+	b.at.Budget = min(room, max(room/3, 3))
 	return room
 }
 
@@ -97,9 +97,9 @@ func (b *builder) recurse(key any, n filler, dst slot, s seed.Seed) {
 			break
 		}
 	}
-	room, depth := b.at.Room, b.at.Depth
+	room, depth := b.at.Budget, b.at.Depth
 	if entry.earlier > depth {
-		b.at.Room, b.at.Depth = room*3/4, entry.earlier
+		b.at.Budget, b.at.Depth = room*3/4, entry.earlier
 	}
 	b.nesting = append(b.nesting, entry)
 	n.fill(b, dst, s)
@@ -109,7 +109,7 @@ func (b *builder) recurse(key any, n filler, dst slot, s seed.Seed) {
 
 // optional returns how many of a collection's count elements the seed chose freely.
 func optional(d *choice.Domain, count int) int {
-	if d.Tame && !d.Cyclic {
+	if d.Fixture && !d.Cyclic {
 		return 0
 	}
 	return max(0, count-int(d.Min))

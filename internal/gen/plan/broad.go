@@ -47,8 +47,8 @@ func (c *compiler) confined(n node, t reflect.Type) node {
 type confinedNode struct{ node }
 
 func (n confinedNode) fill(b *builder, dst slot, s seed.Seed) {
-	room := b.at.Room
-	b.at.Room = min(room, 1+room/32)
+	room := b.at.Budget
+	b.at.Budget = min(room, 1+room/32)
 	n.node.fill(b, dst, s)
 	b.setRoom(room)
 }

@@ -90,11 +90,11 @@ func (b *builder) attempt(o *order, dst slot, halvings int) (err error) {
 }
 
 func (b *builder) start(o *order, halvings int) {
-	mood := choice.MoodOf(o.seed)
-	b.at = choice.Place{Mood: mood, Room: mood.Room() >> halvings}
+	mood := choice.BiasOf(o.seed)
+	b.at = choice.Place{Bias: mood, Budget: mood.Budget() >> halvings}
 	b.root, b.chooser, b.lenient, b.wide = o.seed, o.chooser, o.lenient, false
 	b.steps, b.shared, b.source, b.trace = b.steps[:0], b.shared[:0], nil, nil
-	b.reset(halvings, o.chooser == nil && b.at.Room > 0)
+	b.reset(halvings, o.chooser == nil && b.at.Budget > 0)
 	if o.record {
 		b.trace = newTrace(o.inspect)
 		if o.chooser == nil {
@@ -160,7 +160,7 @@ func (b *builder) choose(d *choice.Domain, s seed.Seed) choice.Value {
 		return d.Sample(b.place(s))
 	}
 	asked := d
-	if b.wide && d.Tame {
+	if b.wide && d.Fixture {
 		asked = untamed(d)
 	}
 	v, err := b.chooser.Choose(asked, b.place(s))

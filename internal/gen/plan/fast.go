@@ -28,12 +28,12 @@ func (n *scalarNode) fastest() filler {
 	switch d := n.domain; {
 	case d.Options != nil || d.Language != nil || d.Sampler != nil || d.Kind == choice.Bytes:
 		return n
-	case d.Kind == choice.Text && d.Tame && d.TameSize() == choice.TameText:
+	case d.Kind == choice.Text && d.Fixture && d.FixtureSize() == choice.FixtureText:
 		return (*tameWord)(n)
 	case d.Kind == choice.Text:
 		return (*text)(n)
-	case d.Tame:
-		if steps, ok := d.Steps(); ok {
+	case d.Fixture:
+		if steps, ok := d.Grid(); ok {
 			return &tameNumber{steps, *n}
 		}
 	}
@@ -47,13 +47,13 @@ func (n *number) fill(b *builder, dst slot, s seed.Seed) {
 }
 
 type tameNumber struct {
-	steps choice.Steps
+	steps choice.Grid
 	scalarNode
 }
 
 func (n *tameNumber) fill(b *builder, dst slot, s seed.Seed) {
 	switch {
-	case b.at.Barren:
+	case b.at.SimplestOnly:
 		n.scalarNode.fill(b, dst, s)
 	case n.size == 8:
 		*ref[uint64](dst) = n.steps.Sample(s)
@@ -91,12 +91,12 @@ func (n *text) fill(b *builder, dst slot, s seed.Seed) {
 type tameWord scalarNode
 
 func (n *tameWord) fill(b *builder, dst slot, s seed.Seed) {
-	if b.at.Barren {
+	if b.at.SimplestOnly {
 		(*scalarNode)(n).fill(b, dst, s)
 		return
 	}
-	word, r := b.block()[:choice.TameText], mix.Split(s)
-	binary.LittleEndian.PutUint64(word, choice.TameWord(r.Next()))
-	b.textUsed += choice.TameText
+	word, r := b.block()[:choice.FixtureText], mix.Split(s)
+	binary.LittleEndian.PutUint64(word, choice.FixtureWord(r.Next()))
+	b.textUsed += choice.FixtureText
 	*ref[string](dst) = frozen(word)
 }

@@ -63,15 +63,15 @@ const plainNesting = 2
 type funcBody struct{ *funcSpec }
 
 func (f *funcBody) fill(b *builder, dst slot, s seed.Seed) {
-	barren := b.at.Barren
+	barren := b.at.SimplestOnly
 	if b.at.Depth > 0 {
 		b.charge(1, 1, 4)
-		b.at.Barren = barren || b.at.Room == 0 && b.at.Depth > plainNesting
+		b.at.SimplestOnly = barren || b.at.Budget == 0 && b.at.Depth > plainNesting
 	}
 	source := b.openSource(s)
 	f.run(source, dst)
 	source.close()
-	b.at.Barren = barren
+	b.at.SimplestOnly = barren
 }
 
 // Source numbers and names the draws of one call of a Func, or of one step of a Repeat.

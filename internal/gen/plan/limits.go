@@ -86,7 +86,7 @@ func (l limits) reachable(k candidate) bool {
 		const samples, enough = 200, 4
 		hits := 0
 		for i := range seed.Seed(samples) {
-			n := len(spec.domain.Sample(&choice.Place{Seed: i, Room: 32}).Text)
+			n := len(spec.domain.Sample(&choice.Place{Seed: i, Budget: 32}).Text)
 			if !l.sized || l.length.min <= n && n <= l.length.max {
 				hits++
 			}
@@ -149,20 +149,20 @@ func defaultDomain(at site, d *choice.Domain) *choice.Domain {
 		return d
 	}
 	tame := *d
-	tame.Tame, tame.Wider, tame.Nilable, tame.NonFinite = true, d, false, false
+	tame.Fixture, tame.Wider, tame.Nilable, tame.NonFinite = true, d, false, false
 	switch d.Kind {
 	case choice.Int, choice.Uint:
-		tame.Min, tame.Max = 1, choice.TameMax
+		tame.Min, tame.Max = 1, choice.FixtureMax
 		if d.Width == 8 {
 			tame.Max = 100
 		}
 	case choice.Float:
-		tame.Min, tame.Max = math.Float64bits(1), math.Float64bits(choice.TameMax)
+		tame.Min, tame.Max = math.Float64bits(1), math.Float64bits(choice.FixtureMax)
 	case choice.Text:
-		tame.Min = min(max(choice.TameText, d.Min), d.Max)
+		tame.Min = min(max(choice.FixtureText, d.Min), d.Max)
 		tame.Max = tame.Min
 	case choice.Bytes, choice.Length:
-		tame.Min = min(max(choice.TameLength, d.Min), d.Max)
+		tame.Min = min(max(choice.FixtureLength, d.Min), d.Max)
 		tame.Max = tame.Min
 	default:
 	}

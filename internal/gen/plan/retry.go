@@ -42,9 +42,9 @@ func (b *builder) again(r *retry) seed.Seed {
 	s := seed.Seed(mix.Children(uint64(r.seed.ForkKey("retry")), mix.Elem).At(r.count))
 	b.at.Attempt = r.at.Attempt + r.count
 	if r.count >= attemptsInMood {
-		b.at.Mood = choice.MoodOf(s)
+		b.at.Bias = choice.BiasOf(s)
 		if r.at.Depth == 0 {
-			b.setRoom(max(r.at.Room, b.at.Mood.Room()>>b.halvings))
+			b.setRoom(max(r.at.Budget, b.at.Bias.Budget()>>b.halvings))
 		}
 	}
 	if r.count == attemptsTame {
@@ -60,8 +60,8 @@ func (b *builder) endRetry(r *retry) {
 	if r.count == 0 {
 		return
 	}
-	b.at.Mood, b.at.Attempt, b.wide = r.at.Mood, r.at.Attempt, r.wide
-	b.setRoom(r.at.Room)
+	b.at.Bias, b.at.Attempt, b.wide = r.at.Bias, r.at.Attempt, r.wide
+	b.setRoom(r.at.Budget)
 	if !r.tracked {
 		b.chooser = nil
 	}
@@ -103,6 +103,6 @@ func untamed(d *choice.Domain) *choice.Domain {
 		return d.Wider
 	}
 	wild := *d
-	wild.Tame = false
+	wild.Fixture = false
 	return &wild
 }

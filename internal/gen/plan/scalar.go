@@ -111,7 +111,7 @@ func (s *scalarSpec) compile(c *compiler, at site) node {
 	if mistake != "" {
 		return c.fail(at, "%s", mistake)
 	}
-	d.Tame = d.Tame || at.scope.filled
+	d.Fixture = d.Fixture || at.scope.filled
 	if d.Options != nil || d.Language != nil || d.Sampler != nil {
 		return enforce(at, newScalar(at.typ, d))
 	}

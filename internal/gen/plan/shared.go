@@ -75,9 +75,9 @@ func (n *sharedNode) fill(b *builder, dst slot, _ seed.Seed) {
 func (n *sharedNode) build(b *builder) int {
 	i, value := len(b.shared), n.alloc()
 	b.shared = append(b.shared, sharedValue{key: n.step.Name, typ: n.typ})
-	at, nesting, wide, mood := b.at, b.nesting, b.wide, choice.MoodOf(b.root)
-	b.at, b.nesting, b.wide = choice.Place{Mood: mood, Exhausted: at.Exhausted}, nesting[len(nesting):], false
-	b.setRoom(mood.Room() >> b.halvings)
+	at, nesting, wide, mood := b.at, b.nesting, b.wide, choice.BiasOf(b.root)
+	b.at, b.nesting, b.wide = choice.Place{Bias: mood, OverBudget: at.OverBudget}, nesting[len(nesting):], false
+	b.setRoom(mood.Budget() >> b.halvings)
 	b.enter(n.step, n.shape)
 	before := b.trace.mark()
 	n.node.fill(b, value, b.root.ForkKey(n.step.Name))
@@ -86,7 +86,7 @@ func (n *sharedNode) build(b *builder) int {
 		b.shared[i].node, b.shared[i].uses = t.top(), slices.Clone(t.sharedUses[before.sharedUses:])
 	}
 	b.leave()
-	at.Exhausted = b.at.Exhausted
+	at.OverBudget = b.at.OverBudget
 	b.at, b.nesting, b.wide, b.shared[i].value = at, nesting, wide, value
 	return i
 }

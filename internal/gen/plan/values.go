@@ -48,7 +48,7 @@ func (s *valuesSpec) compile(c *compiler, at site) node {
 
 // indexDomain returns the choice among count alternatives that have no names.
 func indexDomain(at site, count int) *choice.Domain {
-	d := &choice.Domain{Kind: choice.Variant, Tame: at.scope.filled, Variants: make([]choice.Alternative, count)}
+	d := &choice.Domain{Kind: choice.Variant, Fixture: at.scope.filled, Variants: make([]choice.Alternative, count)}
 	for i := range d.Variants {
 		d.Variants[i].Name = fmt.Sprintf("%d/%d", i, count)
 	}

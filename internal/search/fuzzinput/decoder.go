@@ -10,7 +10,7 @@ import (
 // Root is the seed to build with. The seeds that fork from it name the positions,
 // and it allows the most room that an input may want.
 var Root = func() (s seed.Seed) {
-	for choice.MoodOf(s).Room() != rootRoom {
+	for choice.BiasOf(s).Budget() != rootRoom {
 		s++
 	}
 	return s
@@ -90,7 +90,7 @@ func (d *Decoder) Choose(dom *choice.Domain, at *choice.Place) (choice.Value, er
 	v, ok := d.pinned(key, dom)
 	if !ok {
 		d.roll(key, dom, at)
-		if v = d.invent(dom); v.Kind == choice.Instant && !at.Barren {
+		if v = d.invent(dom); v.Kind == choice.Instant && !at.SimplestOnly {
 			v = d.retime(v, key, dom)
 		}
 	}
@@ -142,7 +142,7 @@ func (d *Decoder) roll(key uint64, dom *choice.Domain, at *choice.Place) {
 		record ^= littleEndian(d.in.pins[next][:keySize])
 	}
 	d.dice, d.place, d.temper = mix.Split(hash(key^d.in.seed, record)), *at, temperOf(d.in.seed)
-	d.place.Mood = choice.Mood(d.in.seed)
+	d.place.Bias = choice.Bias(d.in.seed)
 	switch motif, repeats := motifOf(d.names.innermost(), d.in.seed); {
 	case repeats && d.names.inCollection() && dom.Kind < choice.Pointer && at.Attempt == 0 && (!tagged || d.chance(12)):
 		d.dice = motif
@@ -150,7 +150,7 @@ func (d *Decoder) roll(key uint64, dom *choice.Domain, at *choice.Place) {
 		// No temperament may put a value out of a mutation's reach.
 		d.temper = evenTemper
 		if d.chance(8) {
-			d.place.Mood = choice.Mood(d.dice.Next())
+			d.place.Bias = choice.Bias(d.dice.Next())
 		}
 	}
 	d.place.Seed = seed.Seed(d.dice.Next())
@@ -161,17 +161,17 @@ func (d *Decoder) invent(dom *choice.Domain) choice.Value {
 	at := &d.place
 	if at.Attempt > 0 && d.chance(uint8(min(3+at.Attempt, 16))) {
 		// Whatever was rejected may be the literal, which every attempt would take again.
-		at.Barren = at.Barren || d.elements <= 0 || d.text <= 0
+		at.SimplestOnly = at.SimplestOnly || d.elements <= 0 || d.text <= 0
 		return dom.Sample(at)
 	}
 	switch dom.Kind {
 	case choice.Pointer, choice.Variant, choice.Length:
-		at.Barren = at.Barren || d.elements <= 0
+		at.SimplestOnly = at.SimplestOnly || d.elements <= 0
 		if v, ok := d.structure(dom); ok {
 			return v
 		}
 	case choice.Text, choice.Bytes:
-		at.Barren = at.Barren || d.text <= 0
+		at.SimplestOnly = at.SimplestOnly || d.text <= 0
 		return d.inventText(dom)
 	case choice.Int, choice.Uint, choice.Instant, choice.Float:
 		if v, ok := d.number(dom); ok {

@@ -10,7 +10,7 @@ import (
 
 // number may choose a number or an instant in place of the ordinary distribution.
 func (d *Decoder) number(dom *choice.Domain) (v choice.Value, ok bool) {
-	if d.place.Barren {
+	if d.place.SimplestOnly {
 		return v, false
 	}
 	if d.chance(d.temper.words) {

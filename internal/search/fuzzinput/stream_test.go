@@ -203,18 +203,18 @@ func TestAValueThatNoInputHoldsIsRefused(t *testing.T) {
 }
 
 func TestOnlyAPinThatIsOutsideTheRulesStaysOutside(t *testing.T) {
-	type fixture struct{ Wild, Tame *int }
+	type fixture struct{ Wild, Fixture *int }
 	g, d, one := planOf(compose.Of[fixture](compose.Filled())), fuzzinput.NewDecoder(nil), 1
-	data, err := encode(t, g, fixture{Tame: &one})
+	data, err := encode(t, g, fixture{Fixture: &one})
 	require.NoError(t, err)
-	require.Equal(t, fixture{Tame: &one}, decode(t, g, d, data))
+	require.Equal(t, fixture{Fixture: &one}, decode(t, g, d, data))
 
 	const nilPin = "\xf6\xf7"
 	pins := bytes.Split(data, []byte{0xc0})
 	require.Len(t, pins, 4, "a head, a pointer, and a pointer with its number")
 	require.Equal(t, nilPin, string(pins[1][5:]))
 	pins[2] = slices.Concat(pins[2][:5], []byte(nilPin))
-	require.NotNil(t, decode(t, g, d, bytes.Join(pins, []byte{0xc0})).Tame)
+	require.NotNil(t, decode(t, g, d, bytes.Join(pins, []byte{0xc0})).Fixture)
 }
 
 func TestAnEditOfAnExampleChangesOnlyItsLeaf(t *testing.T) {

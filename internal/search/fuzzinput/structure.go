@@ -12,11 +12,11 @@ const shallow, large = 5, 96
 // distribution, which keeps to small values.
 func (d *Decoder) structure(dom *choice.Domain) (v choice.Value, ok bool) {
 	at := &d.place
-	if dom.Kind == choice.Variant && !at.Barren {
+	if dom.Kind == choice.Variant && !at.SimplestOnly {
 		v, ok = d.asserted(dom)
 	}
 	switch {
-	case ok, at.Barren:
+	case ok, at.SimplestOnly:
 	case dom.Cyclic:
 		v, ok = d.recursion(dom)
 	case d.temper == bareTemper && dom.Kind == choice.Pointer:
@@ -26,7 +26,7 @@ func (d *Decoder) structure(dom *choice.Domain) (v choice.Value, ok bool) {
 	case dom.Kind == choice.Length:
 		v, ok = d.length(dom)
 	}
-	at.Room = at.Room * min(at.Mood.Room(), rootRoom) / rootRoom
+	at.Budget = at.Budget * min(at.Bias.Budget(), rootRoom) / rootRoom
 	return v, ok
 }
 
@@ -54,7 +54,7 @@ func (d *Decoder) length(dom *choice.Domain) (choice.Value, bool) {
 		}
 	}
 	if d.chance(d.temper.growth) {
-		return dom.Nearest(choice.LengthValue(d.dice.Below(d.place.Room*3/4 + 1)))
+		return dom.Nearest(choice.LengthValue(d.dice.Below(d.place.Budget*3/4 + 1)))
 	}
 	return choice.Value{}, false
 }

@@ -9,7 +9,7 @@ import (
 
 // inventText chooses a string or bytes.
 func (d *Decoder) inventText(dom *choice.Domain) choice.Value {
-	if !d.place.Barren {
+	if !d.place.SimplestOnly {
 		if v, ok := d.unusualText(dom); ok {
 			if v, ok = fitText(v.Text, dom); ok {
 				return v

@@ -5,11 +5,11 @@ import (
 	"github.com/compono-go/compono/seed"
 )
 
-// Mood is the temperament of one case: how large it is, which kinds of value it
+// Bias is the temperament of one case: how large it is, which kinds of value it
 // favours, and a small pool of values that its leaves may repeat. A bug that
 // needs many things of one kind at once is rare under an even mixture, and
 // common in the cases that favour that kind.
-type Mood uint64
+type Bias uint64
 
 // A trait is one aspect of a mood, held in four of its bits.
 type trait uint
@@ -25,22 +25,22 @@ const (
 	traits
 )
 
-// MoodOf returns the temperament of the case that has the given root seed.
-func MoodOf(root seed.Seed) Mood {
+// BiasOf returns the temperament of the case that has the given root seed.
+func BiasOf(root seed.Seed) Bias {
 	r := mix.Split(root ^ 0x6d6f6f64)
-	return Mood(r.Next())
+	return Bias(r.Next())
 }
 
-func (m Mood) level(t trait) int { return int(m >> (4 * t) & 15) }
+func (m Bias) level(t trait) int { return int(m >> (4 * t) & 15) }
 
 var rooms = [8]int{8, 8, 16, 32, 32, 64, 64, 128}
 
-// Room returns the size allowance of the root value.
-func (m Mood) Room() int { return rooms[m.level(size)%8] }
+// Budget returns the size allowance of the root value.
+func (m Bias) Budget() int { return rooms[m.level(size)%8] }
 
 // style picks one of 16 styles. Half of all cases have a favourite, which they
 // use three times in four.
-func (m Mood) style(t trait, r *mix.Split) int {
+func (m Bias) style(t trait, r *mix.Split) int {
 	bits := r.Next()
 	if m>>(4*traits+t)&1 == 1 && bits>>4&3 != 0 {
 		return m.level(t)
@@ -54,12 +54,12 @@ var (
 	nilRates  = [8]uint64{0, 1, 1, 2, 2, 3, 4, 8}
 )
 
-func (m Mood) wantsNil(r *mix.Split) bool { return r.Next()&15 < nilRates[m.level(nils)%8] }
+func (m Bias) wantsNil(r *mix.Split) bool { return r.Next()&15 < nilRates[m.level(nils)%8] }
 
 // echo may point r at one of the case's pool of three streams, so that leaves
 // come out equal without reading each other. miss is by how much this leaf
 // should then differ from the pool's value.
-func (m Mood) echo(r *mix.Split) (echoed bool, miss int64) {
+func (m Bias) echo(r *mix.Split) (echoed bool, miss int64) {
 	rate := echoRates[m.level(echoes)%8]
 	if rate == 0 {
 		return false, 0
@@ -75,7 +75,7 @@ func (m Mood) echo(r *mix.Split) (echoed bool, miss int64) {
 
 // pick chooses one of n alternatives. A quarter of all cases avoid about half
 // of them, which gives long runs of a few operations.
-func (m Mood) pick(r *mix.Split, n int) int {
+func (m Bias) pick(r *mix.Split, n int) int {
 	i := r.Below(n)
 	if m.level(swarm) >= 4 {
 		return i
