@@ -13,7 +13,11 @@ type window struct{}
 
 func openWindow(*os.File, int64, int) (window, error) { return window{}, errors.ErrUnsupported }
 
-func (window) put(int, []byte) {}
+func (window) put(int, []byte) int { return 0 }
+
+func (window) zero(int, int) {}
+
+func (window) prefix(int) []byte { return nil }
 
 func createUnnamed() (*os.File, error) { return nil, errors.ErrUnsupported }
 

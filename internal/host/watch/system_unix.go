@@ -15,7 +15,11 @@ func openWindow(file *os.File, offset int64, size int) (window, error) {
 	return window{memory}, err
 }
 
-func (w window) put(at int, data []byte) { copy(w.memory[at:], data) }
+func (w window) put(at int, data []byte) int { return copy(w.memory[at:], data) }
+
+func (w window) zero(from, to int) { clear(w.memory[from:to]) }
+
+func (w window) prefix(size int) []byte { return w.memory[:size] }
 
 func createUnnamed() (*os.File, error) {
 	file, err := os.CreateTemp("", "compono")

@@ -17,7 +17,18 @@ type window struct {
 func openWindow(file *os.File, offset int64, _ int) (window, error) { return window{file, offset}, nil }
 
 // put cannot report an error to anyone, and the space is allocated already.
-func (w window) put(at int, data []byte) { _, _ = w.file.WriteAt(data, w.offset+int64(at)) }
+func (w window) put(at int, data []byte) int {
+	_, _ = w.file.WriteAt(data, w.offset+int64(at))
+	return len(data)
+}
+
+func (w window) zero(from, to int) { w.put(from, make([]byte, to-from)) }
+
+func (w window) prefix(size int) []byte {
+	data := make([]byte, size)
+	_, _ = w.file.ReadAt(data, w.offset)
+	return data
+}
 
 // createUnnamed makes a file that goes when its last handle does, since Windows
 // cannot remove an open one.

@@ -42,6 +42,32 @@ func TestOnlyTheLatestNotesOutliveAKill(t *testing.T) {
 	assert.Empty(t, left)
 }
 
+func TestAppendedTextOutlivesAKill(t *testing.T) {
+	if os.Getenv("WITNESS_VICTIM") != "" {
+		note := watch.New("Drawing")
+		note.WriteForm("case " + strconv.Itoa(watch.CountBlank))
+		draw := []byte("\nx = 1")
+		require.Zero(t, testing.AllocsPerRun(100, func() {
+			note.Append(draw)
+			note.Append(draw)
+			note.Truncate()
+		}))
+		note.Fill(0, 7)
+		for range 2000 { // several pages
+			note.Append(draw)
+		}
+		note.Append([]byte("0"))
+		self, _ := os.FindProcess(os.Getpid())
+		require.NoError(t, self.Kill())
+		select {}
+	}
+	victim := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
+	victim.Env = append(os.Environ(), "WITNESS_VICTIM=1")
+	output, err := victim.CombinedOutput()
+	require.Error(t, err)
+	assert.Equal(t, "\n--- FAIL: Drawing\n    case 7"+strings.Repeat("\n    x = 1", 2000)+"0\n", string(output))
+}
+
 func TestTheWatcherImportsOnlySyscall(t *testing.T) {
 	pkg, err := build.ImportDir("watcher", 0)
 	require.NoError(t, err)

@@ -8,6 +8,7 @@
 package watch
 
 import (
+	"bytes"
 	"flag"
 	"strconv"
 	"strings"
@@ -29,7 +30,9 @@ type Note struct {
 	board  *board
 	header string
 	space  space
-	length int
+	// written is how many bytes of the space the last Write filled, and length how
+	// many are in use, with what was appended since.
+	written, length int
 	// seeds and counts are the offsets of the blanks.
 	seeds, counts []int
 }
@@ -71,6 +74,36 @@ func (n *Note) WriteForm(text string) {
 	}
 }
 
+// Append continues the note's text, on the same line unless text starts with a
+// newline. It allocates and calls the system only when the note outgrows its space.
+// It does nothing to a note that has not been written.
+func (n *Note) Append(text []byte) {
+	if n == nil || n.length == 0 {
+		return
+	}
+	if !n.grow(n.length + len(text) + bytes.Count(text, newline)*len(indent)) {
+		return
+	}
+	at := n.length - len(newline)
+	for line := range bytes.Lines(text) {
+		at += n.space.put(at, line)
+		if bytes.HasSuffix(line, newline) {
+			at += n.space.put(at, indent)
+		}
+	}
+	n.length = at + n.space.put(at, newline)
+}
+
+// Truncate drops what was appended since the last Write or WriteForm.
+func (n *Note) Truncate() {
+	if n == nil || n.length == n.written {
+		return
+	}
+	n.space.zero(n.written, n.length)
+	n.space.put(n.written-len(newline), newline)
+	n.length = n.written
+}
+
 // Fill puts numbers in the blanks.
 func (n *Note) Fill(seed uint64, count int) {
 	if n == nil {
@@ -95,27 +128,43 @@ func (n *Note) Erase() {
 	if n == nil || n.space.size == 0 {
 		return
 	}
-	n.space.put(0, make([]byte, n.length))
+	n.space.zero(0, n.length)
 	n.board.release(n.space)
 	*n = Note{board: n.board, header: n.header}
 }
 
+var newline, indent = []byte("\n"), []byte("    ")
+
 func (n *Note) layOut(text string) string {
-	return n.header + strings.ReplaceAll("\n"+text, "\n", "\n    ") + "\n"
+	return n.header + strings.ReplaceAll("\n"+text, "\n", "\n"+string(indent)) + "\n"
 }
 
 func (n *Note) write(text string) bool {
-	if len(text) > n.space.size {
-		larger, err := n.board.reserve(len(text))
-		if err != nil {
-			return false // on a full disk the older text stays
-		}
-		n.Erase()
-		n.space = larger
+	if !n.grow(len(text)) {
+		return false
 	}
-	padded := make([]byte, max(len(text), n.length))
-	n.length = copy(padded, text)
-	n.space.put(0, padded)
+	n.written = n.space.put(0, []byte(text))
+	n.space.zero(n.written, max(n.written, n.length))
+	n.length = n.written
+	return true
+}
+
+// grow moves the note to a space of at least the given size, if it needs one. It
+// reports false on a full disk, where the older text stays.
+func (n *Note) grow(size int) bool {
+	if size <= n.space.size {
+		return true
+	}
+	larger, err := n.board.reserve(size)
+	if err != nil {
+		return false
+	}
+	if n.space.size > 0 {
+		larger.put(0, n.space.prefix(n.length))
+		n.space.zero(0, n.length)
+		n.board.release(n.space)
+	}
+	n.space = larger
 	return true
 }
 
