@@ -11,12 +11,12 @@ import (
 // stay is cleared if it can be, since equal elements are cheap to count down.
 func (s *Shrinker) deleteElements(i int) {
 	cut := func(lo, hi int) bool { return s.deleteRun(i, lo, hi) }
-	sweep(func() int { return s.best.at(i).length() }, func(lo, hi int) bool {
+	sweep(func() int { return s.best.At(i).Len() }, func(lo, hi int) bool {
 		if cut(lo, hi) {
 			return true
 		}
-		list := s.best.at(i)
-		if hi-lo < 3 || hi > list.length() || list.stride() > 1 {
+		list := s.best.At(i)
+		if hi-lo < 3 || hi > list.Len() || list.Stride() > 1 {
 			return false
 		}
 		if allEqual(list.Kids[lo:hi]) || hi-lo > 4 && s.clearKids(i, lo, hi) {
@@ -35,14 +35,14 @@ func allEqual(nodes []*recipe.Node) bool {
 // from an earlier number, which then has to go down by as much.
 func (s *Shrinker) deleteRun(i, lo, hi int) bool {
 	t := s.best
-	list := t.at(i)
-	if hi > list.length() {
+	list := t.At(i)
+	if hi > list.Len() {
 		return false
 	}
-	if list.length()-(hi-lo) >= int(list.domain().Min) {
+	if list.Len()-(hi-lo) >= int(list.Domain().Min) {
 		return s.try(t.edit().cut(i, lo, hi))
 	}
-	for _, count := range t.countsBefore(i, list.length()) {
+	for _, count := range t.countsBefore(i, list.Len()) {
 		if s.try(t.edit().cut(i, lo, hi).subtract(count, hi-lo).smaller()) ||
 			s.try(t.cutAlike(i, lo, hi).subtract(count, hi-lo).smaller()) {
 			return true
@@ -56,8 +56,8 @@ func (s *Shrinker) deleteRun(i, lo, hi int) bool {
 func (t *tree) countsBefore(i, parts int) []int {
 	var counts []int
 	for j := i - 1; j > 0 && len(counts) < 3 && i-j < 1<<12; j-- {
-		s := t.sites[j]
-		if s.isInteger() && s.canLower() && s.Step.Kind != choice.Elem && s.value().Bits <= uint64(parts)+1 {
+		s := t.Sites[j]
+		if s.IsInteger() && s.CanLower() && s.Step.Kind != choice.Elem && s.Value().Bits <= uint64(parts)+1 {
 			counts = append(counts, j)
 		}
 	}
@@ -68,10 +68,10 @@ func (t *tree) countsBefore(i, parts int) []int {
 // a column of a matrix, or an item of parallel lists.
 func (t *tree) cutAlike(i, lo, hi int) *draft {
 	d := t.edit()
-	for j := i; j < len(t.sites); j++ {
-		if t.sites[j].length() == t.sites[i].length() {
+	for j := i; j < len(t.Sites); j++ {
+		if t.Sites[j].Len() == t.Sites[i].Len() {
 			d.cut(j, lo, hi)
-			j = t.sites[j].end - 1
+			j = t.Sites[j].End - 1
 		}
 	}
 	return d
@@ -80,18 +80,18 @@ func (t *tree) cutAlike(i, lo, hi int) *draft {
 // deleteAndRenumber deletes an element and lowers the integers that may be its
 // collection's length, or the index of a later element.
 func (s *Shrinker) deleteAndRenumber(i int) {
-	if len(s.best.sites) > largeTree {
+	if len(s.best.Sites) > largeTree {
 		return
 	}
-	for k := s.best.at(i).length() - 1; k >= 0; k-- {
+	for k := s.best.At(i).Len() - 1; k >= 0; k-- {
 		t := s.best
 		// In a long list, only the ends are worth their runs.
-		if n := t.at(i).length(); k >= n || k >= 2*shortList && k < n-1 {
+		if n := t.At(i).Len(); k >= n || k >= 2*shortList && k < n-1 {
 			continue
 		}
-		length, later, end := t.sites[i].length(), t.sites[i].end, t.sites[i].end
+		length, later, end := t.Sites[i].Len(), t.Sites[i].End, t.Sites[i].End
 		if k+1 < length {
-			later = t.kids(i)[(k+1)*t.sites[i].stride()]
+			later = t.Kids(i)[(k+1)*t.Sites[i].Stride()]
 		}
 		_ = s.renumber(t, i, k, max(k, 1), length, func(int) bool { return true }) ||
 			s.renumber(t, i, k, max(k, 1), length, func(j int) bool { return j < i || j >= end }) ||
@@ -105,25 +105,25 @@ func (s *Shrinker) deleteAndRenumber(i int) {
 // is from least to most.
 func (s *Shrinker) renumber(t *tree, i, k, least, most int, chosen func(site int) bool) bool {
 	d := t.edit()
-	for j, n := range t.sites {
-		if v := n.value().Bits; n.isInteger() && uint64(least) <= v && v <= uint64(most) && n.canLower() && chosen(j) {
+	for j, n := range t.Sites {
+		if v := n.Value().Bits; n.IsInteger() && uint64(least) <= v && v <= uint64(most) && n.CanLower() && chosen(j) {
 			d.subtract(j, 1)
 		}
 	}
-	return len(d.copies) > 0 && s.try(d.cut(i, k, k+1).smaller())
+	return d.Touched() > 0 && s.try(d.cut(i, k, k+1).smaller())
 }
 
 // deletePairs deletes two elements that only go together, such as a push and its
 // pop, and three in a row.
 func (s *Shrinker) deletePairs(i int) {
-	for a := s.best.at(i).length() - 2; a >= 0; a-- {
+	for a := s.best.At(i).Len() - 2; a >= 0; a-- {
 		last := a + 1
-		if n := s.best.at(i).length(); n <= shortList {
+		if n := s.best.At(i).Len(); n <= shortList {
 			last = n - 1
-		} else if a+3 <= n && allEqual(s.best.at(i).Kids[a:a+3]) {
+		} else if a+3 <= n && allEqual(s.best.At(i).Kids[a:a+3]) {
 			continue
 		}
-		for b := a + 1; b <= last && b < s.best.at(i).length(); b++ {
+		for b := a + 1; b <= last && b < s.best.At(i).Len(); b++ {
 			s.try(s.best.edit().cut(i, a, a+1).cut(i, b, b+1).smaller())
 		}
 		s.deleteRun(i, a, a+2)
@@ -135,21 +135,21 @@ func (s *Shrinker) deletePairs(i int) {
 // numbers at its bound, or with all of them.
 func (s *Shrinker) deleteAndRaise(i int) {
 	t := s.best
-	n := t.at(i).length()
+	n := t.At(i).Len()
 	if n < 2 || n > shortList {
 		return
 	}
-	kids := t.kids(i)
+	kids := t.Kids(i)
 	for _, k := range []int{0, n - 1} {
-		from, to := kids[k*t.sites[i].stride()], t.sites[kids[(k+1)*t.sites[i].stride()-1]].end
+		from, to := kids[k*t.Sites[i].Stride()], t.Sites[kids[(k+1)*t.Sites[i].Stride()-1]].End
 		all, tried := t.edit().cut(i, k, k+1).smaller(), 0
-		for j := i + 1; j < t.sites[i].end; j++ {
-			number := t.sites[j]
-			if from <= j && j < to || !number.isNumber() || !number.canLower() {
+		for j := i + 1; j < t.Sites[i].End; j++ {
+			number := t.Sites[j]
+			if from <= j && j < to || !number.IsNumber() || !number.CanLower() {
 				continue
 			}
-			all.set(j, number.farthest())
-			if tried++; tried <= 3 && s.try(t.edit().cut(i, k, k+1).set(j, number.farthest()).smaller()) {
+			all.set(j, farthest(number))
+			if tried++; tried <= 3 && s.try(t.edit().cut(i, k, k+1).set(j, farthest(number)).smaller()) {
 				return
 			}
 		}

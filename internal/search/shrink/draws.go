@@ -11,14 +11,14 @@ import (
 // with the draw that may have counted them. The later draws move up by name, or
 // else take the names of the deleted ones.
 func (s *Shrinker) deleteDraws(i int) {
-	draws := s.best.at(i).Kids
+	draws := s.best.At(i).Kids
 	if len(draws) < 3 || draws[0].Step.Kind != choice.Param {
 		return
 	}
 	// The first draw is often the count.
-	sweep(func() int { return len(s.best.at(i).Kids) - 1 }, func(lo, hi int) bool { return s.deleteDrawRun(i, lo+1, hi+1) })
+	sweep(func() int { return len(s.best.At(i).Kids) - 1 }, func(lo, hi int) bool { return s.deleteDrawRun(i, lo+1, hi+1) })
 	for width := 2; width <= 4; width++ {
-		for hi := len(s.best.at(i).Kids); hi >= width; hi-- {
+		for hi := len(s.best.At(i).Kids); hi >= width; hi-- {
 			s.deleteDrawRun(i, hi-width, hi)
 		}
 	}
@@ -28,16 +28,16 @@ func (s *Shrinker) deleteDraws(i int) {
 // reset, which may have asked for them. A Func that recurs on a single Source
 // leaves no trace of where its parts begin and end.
 func (s *Shrinker) deleteAnyDraws(i int) {
-	draws := s.best.at(i).Kids
+	draws := s.best.At(i).Kids
 	isRepeated := func(n *recipe.Node) bool { return n.Step.Kind == choice.Param && n.Step.Index > 0 }
 	if len(draws) > 4*shortList || !slices.ContainsFunc(draws, isRepeated) {
 		return
 	}
 	for width := len(draws) - 1; width > 0; width-- {
-		for lo := 0; lo+width <= len(s.best.at(i).Kids); lo++ {
+		for lo := 0; lo+width <= len(s.best.At(i).Kids); lo++ {
 			t := s.best
-			if !s.try(t.edit().cut(i, lo, lo+width).smaller()) && lo > 0 && !t.sites[t.kids(i)[lo-1]].plain {
-				s.try(t.edit().clear(t.kids(i)[lo-1]).cut(i, lo, lo+width).smaller())
+			if !s.try(t.edit().cut(i, lo, lo+width).smaller()) && lo > 0 && !t.Sites[t.Kids(i)[lo-1]].Simplest {
+				s.try(t.edit().clear(t.Kids(i)[lo-1]).cut(i, lo, lo+width).smaller())
 			}
 		}
 	}
@@ -45,7 +45,7 @@ func (s *Shrinker) deleteAnyDraws(i int) {
 
 func (s *Shrinker) deleteDrawRun(i, lo, hi int) bool {
 	t := s.best
-	draws := t.at(i).Kids
+	draws := t.At(i).Kids
 	if hi > len(draws) {
 		return false
 	}
@@ -58,8 +58,8 @@ func (s *Shrinker) deleteDrawRun(i, lo, hi int) bool {
 	if s.try(t.edit().cut(i, lo, hi).smaller()) {
 		return true
 	}
-	for _, count := range t.kids(i)[:min(lo, 3)] {
-		if n := t.sites[count]; !n.isInteger() || n.value().Bits > uint64(len(draws)) {
+	for _, count := range t.Kids(i)[:min(lo, 3)] {
+		if n := t.Sites[count]; !n.IsInteger() || n.Value().Bits > uint64(len(draws)) {
 			continue
 		}
 		if s.try(t.edit().subtract(count, turns).cut(i, lo, hi).smaller()) ||
@@ -67,8 +67,8 @@ func (s *Shrinker) deleteDrawRun(i, lo, hi int) bool {
 			return true
 		}
 		// The other draws may be indices of the ones that are counted.
-		index, length := lo-t.sites[count].slot-1, int(t.sites[count].value().Bits)
-		if hi-lo == 1 && s.renumber(t, i, lo, max(index, 1), length, func(j int) bool { return t.sites[j].parent == i }) {
+		index, length := lo-t.Sites[count].Slot-1, int(t.Sites[count].Value().Bits)
+		if hi-lo == 1 && s.renumber(t, i, lo, max(index, 1), length, func(j int) bool { return t.Sites[j].Parent == i }) {
 			return true
 		}
 	}
@@ -77,8 +77,8 @@ func (s *Shrinker) deleteDrawRun(i, lo, hi int) bool {
 
 // moveUp deletes draws of site i, and renames the later ones to close the gap.
 func (d *draft) moveUp(i, lo, hi int) *draft {
-	n := d.node(i)
-	n.Kids = renamed(slices.Delete(n.Kids, lo, hi), d.base.sites[i].Kids)
+	n := d.Node(i)
+	n.Kids = renamed(slices.Delete(n.Kids, lo, hi), d.Base.Sites[i].Kids)
 	return d
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/compono-go/compono/internal/data/choice"
 	"github.com/compono-go/compono/internal/data/recipe"
+	"github.com/compono-go/compono/internal/search/edit"
 )
 
 // Explain varies the best case to learn which choices its failure depends on, and
@@ -14,9 +15,9 @@ import (
 // A pointer or a length that only holds a part that matters is not marked.
 func (s *Shrinker) Explain(b Budget) (marked *recipe.Recipe, complete bool) {
 	e := &explainer{Shrinker: s, marks: s.best.edit(), leads: map[int]bool{}}
-	e.marks.node(0)
+	e.marks.Node(0)
 	complete = s.within(b, e.explain)
-	return e.marks.finish(), complete
+	return e.marks.Finish(), complete
 }
 
 type explainer struct {
@@ -28,13 +29,13 @@ type explainer struct {
 func (e *explainer) explain() {
 	t := e.best
 	var leaves, lists []int
-	for i, n := range t.sites {
+	for i, n := range t.Sites {
 		switch {
-		case n.isScalar() && e.lowerPasses(i):
+		case n.IsScalar() && e.lowerPasses(i):
 			e.mark(i, len(n.Choices)-1)
-		case n.length() > 0:
+		case n.Len() > 0:
 			lists = append(lists, i)
-		case len(n.Choices) > 0 && (n.isScalar() || len(n.Kids) == 0):
+		case len(n.Choices) > 0 && (n.IsScalar() || len(n.Kids) == 0):
 			leaves = append(leaves, i)
 		}
 	}
@@ -49,7 +50,7 @@ func (e *explainer) explain() {
 	for _, vary := range variations {
 		e.varyTogether(leaves, vary)
 	}
-	for i := len(t.sites) - 1; i > 0; i-- {
+	for i := len(t.Sites) - 1; i > 0; i-- {
 		e.explainHolders(i)
 	}
 	// Last, because new elements can fail by themselves and hide the rest.
@@ -57,29 +58,31 @@ func (e *explainer) explain() {
 }
 
 func (e *explainer) mark(i, c int) {
-	e.marks.node(i).Choices[c].Matters = true
-	for ; i >= 0 && !e.leads[i]; i = e.best.sites[i].parent {
+	e.marks.Node(i).Choices[c].Matters = true
+	for ; i >= 0 && !e.leads[i]; i = e.best.Sites[i].Parent {
 		e.leads[i] = true
 	}
 }
 
 func (e *explainer) isMarked(i int) bool {
-	n, copied := e.marks.copies[i]
-	return copied && site{Node: n}.last().Matters
+	return site{Node: e.marks.Node(i)}.Last().Matters
 }
 
 // judge returns the verdict on a variation. It reports false if the variation is
 // not what was meant: a rule rejects or undoes it, or two keys of a map became one.
 func (e *explainer) judge(d *draft) (Verdict, bool) {
 	full, run := e.build(d)
-	if full == nil || compareChoices(full.Tree, e.best.recipe.Tree) == 0 || lostEntry(d.node(0), full.Tree) {
+	if e.draws && full != nil && compareChoices(full.Tree, e.best.Recipe.Tree) != 0 {
+		return run(), true
+	}
+	if full == nil || compareChoices(full.Tree, e.best.Recipe.Tree) == 0 || lostEntry(d.Node(0), full.Tree) {
 		return Other, false
 	}
 	return e.verdict(full, run), true
 }
 
 func lostEntry(edited, fitted *recipe.Node) bool {
-	if (site{Node: edited}).stride() == 2 && len(fitted.Kids) < len(edited.Kids) && (site{Node: fitted}).stride() == 2 {
+	if (site{Node: edited}).Stride() == 2 && len(fitted.Kids) < len(edited.Kids) && (site{Node: fitted}).Stride() == 2 {
 		return true
 	}
 	for k := range min(len(edited.Kids), len(fitted.Kids)) {
@@ -95,10 +98,10 @@ func lostEntry(edited, fitted *recipe.Node) bool {
 func (e *explainer) firstVerdict(i int, values []choice.Value) (Verdict, bool) {
 	t := e.best
 	isOtherKey := func(j int) bool {
-		return t.sites[j].parent == t.sites[i].parent && t.sites[j].Step.Kind == choice.MapKey
+		return t.Sites[j].Parent == t.Sites[i].Parent && t.Sites[j].Step.Kind == choice.MapKey
 	}
 	for _, v := range values {
-		if v == t.sites[i].value() || t.sites[i].Step.Kind == choice.MapKey && slices.ContainsFunc(t.holding(v), isOtherKey) {
+		if v == t.Sites[i].Value() || t.Sites[i].Step.Kind == choice.MapKey && slices.ContainsFunc(t.Holding(v), isOtherKey) {
 			continue
 		}
 		if verdict, ok := e.judge(t.edit().set(i, v)); ok {
@@ -112,12 +115,12 @@ func (e *explainer) firstVerdict(i int, values []choice.Value) (Verdict, bool) {
 // has run most of these cases. If no other value fits at all, a filter ties this
 // one to another, and it matters too.
 func (e *explainer) lowerPasses(i int) bool {
-	n := e.best.sites[i]
-	if isSimplest(n.last()) {
+	n := e.best.Sites[i]
+	if edit.IsSimplest(n.Last()) {
 		return false
 	}
-	values := otherValues(n.last())
-	simpler := slices.DeleteFunc(slices.Clone(values), func(v choice.Value) bool { return compareValues(n.domain(), v, n.value()) >= 0 })
+	values := otherValues(n.Last())
+	simpler := slices.DeleteFunc(slices.Clone(values), func(v choice.Value) bool { return compareValues(n.Domain(), v, n.Value()) >= 0 })
 	verdict, ok := e.firstVerdict(i, append(simpler, values...))
 	return ok && verdict != Failed || !ok && n.Step.Kind != choice.MapKey
 }
@@ -147,8 +150,8 @@ func (e *explainer) varyTogether(sites []int, vary variation) {
 		}
 		var varied []int
 		for k := lo; k < hi; k++ {
-			if before := len(d.copies); !e.isMarked(sites[k]) {
-				if vary(d, sites[k], k); len(d.copies) > before {
+			if before := d.Touched(); !e.isMarked(sites[k]) {
+				if vary(d, sites[k], k); d.Touched() > before {
 					varied = append(varied, k)
 				}
 			}
@@ -172,9 +175,9 @@ func (e *explainer) varyTogether(sites []int, vary variation) {
 // explainAlone marks site i if its variation passed. If a filter rejected that, it
 // looks for one that the filter keeps.
 func (e *explainer) explainAlone(i int, verdict Verdict, judged bool) {
-	n := e.best.sites[i]
-	if !judged && n.isScalar() {
-		verdict, _ = e.firstVerdict(i, otherValues(n.last()))
+	n := e.best.Sites[i]
+	if !judged && n.IsScalar() {
+		verdict, _ = e.firstVerdict(i, otherValues(n.Last()))
 	}
 	if verdict == Passed {
 		e.mark(i, len(n.Choices)-1)
@@ -185,7 +188,7 @@ func (e *explainer) explainAlone(i int, verdict Verdict, judged bool) {
 // themselves, and not only because they hold a part that does.
 func (e *explainer) explainHolders(i int) {
 	t := e.best
-	n := t.sites[i]
+	n := t.Sites[i]
 	ends := func(d *draft) bool {
 		verdict, ok := e.judge(d)
 		return ok && verdict != Failed
@@ -194,9 +197,9 @@ func (e *explainer) explainHolders(i int) {
 		was := n.Choices[c]
 		instead := func(v choice.Value) *draft {
 			d := t.edit()
-			d.node(i).Choices[c].Value = v
+			d.Node(i).Choices[c].Value = v
 			if v.Kind == choice.Nil {
-				d.node(i).Kids = nil
+				d.Node(i).Kids = nil
 			}
 			return d
 		}
@@ -207,8 +210,8 @@ func (e *explainer) explainHolders(i int) {
 				matters = matters || k != int(was.Value.Bits) && ends(instead(was.Domain.Variant(k)))
 			}
 		case choice.Length:
-			last := n.length() - 1
-			if last >= 0 && !slices.ContainsFunc(t.kids(i)[last*n.stride():], func(kid int) bool { return e.leads[kid] }) {
+			last := n.Len() - 1
+			if last >= 0 && !slices.ContainsFunc(t.Kids(i)[last*n.Stride():], func(kid int) bool { return e.leads[kid] }) {
 				matters = ends(t.edit().cut(i, last, last+1))
 			}
 		default:

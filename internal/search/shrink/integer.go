@@ -56,14 +56,14 @@ func (r ray) at(k uint64) choice.Value { return plus(r.origin, k*r.unit) }
 
 // subtract lowers the integer at site i.
 func (d *draft) subtract(i, amount int) *draft {
-	return d.set(i, plus(d.base.sites[i].value(), -uint64(amount)))
+	return d.set(i, plus(d.Base.Sites[i].Value(), -uint64(amount)))
 }
 
 // negate changes the sign of each integer below site i that can have either.
 func (d *draft) negate(i int) *draft {
-	for j := i; j < d.base.sites[i].end; j++ {
-		if n := d.base.sites[j]; n.isInteger() && n.value().Kind.Signed() && n.domain().Allows(negative(n.value())) {
-			d.set(j, negative(n.value()))
+	for j := i; j < d.Base.Sites[i].End; j++ {
+		if n := d.Base.Sites[j]; n.IsInteger() && n.Value().Kind.Signed() && n.Domain().Allows(negative(n.Value())) {
+			d.set(j, negative(n.Value()))
 		}
 	}
 	return d
@@ -109,8 +109,6 @@ func (x *scalar) lowerYear() bool {
 	return x.Value != was
 }
 
-func (s site) isNumber() bool { return s.isInteger() || s.isFloat() }
-
 // bounds returns the least and the greatest number of a domain.
 func bounds(d *choice.Domain) (lo, hi choice.Value) {
 	return choice.Value{Kind: d.Kind, Bits: d.Min}, choice.Value{Kind: d.Kind, Bits: d.Max}
@@ -118,17 +116,17 @@ func bounds(d *choice.Domain) (lo, hi choice.Value) {
 
 // farthest returns the bound of a number on its own side of the simplest. It keeps
 // to 32 bits where it can, so that a sum or a product does not overflow.
-func (s site) farthest() choice.Value {
-	lo, hi := bounds(s.domain())
-	v := s.value()
-	if s.isFloat() {
+func farthest(s site) choice.Value {
+	lo, hi := bounds(s.Domain())
+	v := s.Value()
+	if s.IsFloat() {
 		if v.Float() < 0 {
 			return lo
 		}
 		return hi
 	}
 	bound, unit := hi, uint64(1)
-	if less(v, s.domain().Simplest()) {
+	if less(v, s.Domain().Simplest()) {
 		bound, unit = lo, math.MaxUint64
 	}
 	if gap(v, bound) > math.MaxUint32 && magnitude(v) < 1<<30 {

@@ -8,7 +8,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/compono-go/compono/internal/data/choice"
-	"github.com/compono-go/compono/internal/data/mix"
 	"github.com/compono-go/compono/internal/data/recipe"
 )
 
@@ -136,34 +135,4 @@ func compareFloats(a, b float64, width int) int {
 	// Without the sign, the bits are in order of magnitude, with NaN last.
 	x, y := math.Float64bits(a), math.Float64bits(b)
 	return cmp.Or(cmp.Compare(class(a), class(b)), cmp.Compare(x<<1, y<<1), cmp.Compare(x, y))
-}
-
-// fingerprint hashes the choices at and below n. The order of a map's entries
-// does not count, since the property cannot see it.
-func fingerprint(n *recipe.Node) uint64 {
-	h := uint64(len(n.Kids))
-	for _, c := range n.Choices {
-		h = blend(blend(h, uint64(c.Value.Kind)), c.Value.Bits)
-		if c.Value.Text != "" {
-			h = blend(h, mix.Children(h, mix.Key).Named(c.Value.Text))
-		}
-	}
-	var entries, key uint64
-	for _, kid := range n.Kids {
-		switch kid.Step.Kind {
-		case choice.MapKey:
-			key = fingerprint(kid)
-		case choice.MapValue:
-			entries += blend(key, fingerprint(kid))
-		default:
-			h = blend(h, fingerprint(kid))
-		}
-	}
-	return blend(h, entries)
-}
-
-func blend(h, x uint64) uint64 {
-	first := mix.Split(h)
-	second := mix.Split(first.Next() ^ x)
-	return second.Next()
 }

@@ -11,13 +11,13 @@ import (
 // numbersAfter returns the next few numbers of the kind of site i. Those that are
 // still the simplest count only if they are of its shape.
 func (t *tree) numbersAfter(i, count int) []int {
-	n := t.at(i)
-	if !n.isNumber() || n.value().Bits == 0 {
+	n := t.At(i)
+	if !n.IsNumber() || n.Value().Bits == 0 {
 		return nil
 	}
-	return t.following(i, count, func(m site) bool {
-		return m.isNumber() && m.isFloat() == n.isFloat() && (m.value().Kind == choice.Instant) == (n.value().Kind == choice.Instant) &&
-			(m.canLower() || m.Shape == n.Shape)
+	return t.Following(i, count, func(m site) bool {
+		return m.IsNumber() && m.IsFloat() == n.IsFloat() && (m.Value().Kind == choice.Instant) == (n.Value().Kind == choice.Instant) &&
+			(m.CanLower() || m.Shape == n.Shape)
 	})
 }
 
@@ -25,13 +25,13 @@ func (t *tree) numbersAfter(i, count int) []int {
 // One at a time, each could move only as far as the others let it.
 func (s *Shrinker) lowerNeighbours(i int) {
 	t := s.best
-	n := t.at(i)
-	if !n.isInteger() || !n.canLower() {
+	n := t.At(i)
+	if !n.IsInteger() || !n.CanLower() {
 		return
 	}
 	near := []int{i}
 	for _, j := range t.numbersAfter(i, few) {
-		if gap(n.value(), t.sites[j].value()) <= rayTo(n.last()).length/4 {
+		if gap(n.Value(), t.Sites[j].Value()) <= rayTo(n.Last()).length/4 {
 			near = append(near, j)
 		}
 	}
@@ -43,7 +43,7 @@ func (s *Shrinker) lowerNeighbours(i int) {
 // shift lowers the first of some integers, and moves the others by as much.
 func (s *Shrinker) shift(sites []int) bool {
 	t := s.best
-	r := rayTo(t.sites[sites[0]].last())
+	r := rayTo(t.Sites[sites[0]].Last())
 	s.descend(r.length, func(k uint64) outcome {
 		d := t.edit()
 		for _, j := range sites {
@@ -57,28 +57,28 @@ func (s *Shrinker) shift(sites []int) bool {
 // move adds to the integer at site i. Its bounds may have moved with an earlier
 // draw, so those of a draw are left to the fitter.
 func (d *draft) move(i int, delta uint64) *draft {
-	n := d.base.sites[i]
-	if n.Step.Kind == choice.Param && len(d.copies) > 0 {
-		return d.force(i, plus(n.value(), delta))
+	n := d.Base.Sites[i]
+	if n.Step.Kind == choice.Param && d.Touched() > 0 {
+		return d.force(i, plus(n.Value(), delta))
 	}
-	return d.set(i, plus(n.value(), delta))
+	return d.set(i, plus(n.Value(), delta))
 }
 
 // shiftIntegers moves the integers from site i on by the same amount, or negates
 // them, which keeps their differences: all of them, or those of its name.
 func (s *Shrinker) shiftIntegers(i int) {
 	t := s.best
-	n := t.at(i)
-	if !n.isInteger() || !n.canLower() || len(t.sites) > largeTree {
+	n := t.At(i)
+	if !n.IsInteger() || !n.CanLower() || len(t.Sites) > largeTree {
 		return
 	}
 	for _, anyName := range []bool{false, true} {
-		group := append([]int{i}, t.following(i, len(t.sites), func(m site) bool {
-			return m.isInteger() && m.value().Kind == n.value().Kind && (anyName && m.canLower() || m.Step.Name == n.Step.Name)
+		group := append([]int{i}, t.Following(i, len(t.Sites), func(m site) bool {
+			return m.IsInteger() && m.Value().Kind == n.Value().Kind && (anyName && m.CanLower() || m.Step.Name == n.Step.Name)
 		})...)
 		negated := t.edit()
 		for _, j := range group {
-			negated.move(j, -(2 * t.sites[j].value().Bits))
+			negated.move(j, -(2 * t.Sites[j].Value().Bits))
 		}
 		if len(group) > 1 && (s.shift(group) || s.try(negated)) {
 			return
@@ -95,48 +95,48 @@ func (s *Shrinker) mergeNumbers(i int) {
 
 // mergeLongList merges neighbours in a long list, before each is lowered by itself.
 func (s *Shrinker) mergeLongList(i int) {
-	for again := s.best.at(i).isNumber(); again; {
-		list, _, ok := s.best.element(i)
-		again = ok && s.best.sites[list].length() > few && s.merge(i, 1) && s.best.at(i).isNumber()
+	for again := s.best.At(i).IsNumber(); again; {
+		list, _, ok := s.best.Element(i)
+		again = ok && s.best.Sites[list].Len() > few && s.merge(i, 1) && s.best.At(i).IsNumber()
 	}
 }
 
 func (s *Shrinker) merge(i, partners int) bool {
 	t := s.best
 	return slices.ContainsFunc(t.numbersAfter(i, partners), func(j int) bool {
-		list, position, ok := t.element(i)
-		from, to := t.sites[i], t.sites[j]
+		list, position, ok := t.Element(i)
+		from, to := t.Sites[i], t.Sites[j]
 		return ok && to.Step.Name == from.Step.Name &&
-			s.try(t.edit().set(j, sum(to, from.value())).cut(list, position, position+1).smaller())
+			s.try(t.edit().set(j, sum(to, from.Value())).cut(list, position, position+1).smaller())
 	})
 }
 
 // sum adds v to the number at a site, as the site's Go type would.
 func sum(to site, v choice.Value) choice.Value {
-	if to.isFloat() {
-		return floatIn(to.domain(), to.value().Float()+v.Float())
+	if to.IsFloat() {
+		return floatIn(to.Domain(), to.Value().Float()+v.Float())
 	}
-	return wrap(plus(to.value(), v.Bits), to.domain().Width)
+	return wrap(plus(to.Value(), v.Bits), to.Domain().Width)
 }
 
 // moveAmount lowers a number and raises a later one by as much, which keeps their sum.
 func (s *Shrinker) moveAmount(i int) {
-	for k := 0; s.best.at(i).canLower() && k < len(s.best.numbersAfter(i, few/2)); k++ {
+	for k := 0; s.best.At(i).CanLower() && k < len(s.best.numbersAfter(i, few/2)); k++ {
 		t := s.best
 		j := t.numbersAfter(i, few/2)[k]
-		from, to := t.sites[i], t.sites[j]
-		if from.isFloat() {
+		from, to := t.Sites[i], t.Sites[j]
+		if from.IsFloat() {
 			s.moveFloat(i, j)
 			continue
 		}
-		r := rayTo(from.last())
+		r := rayTo(from.Last())
 		moved := func(left uint64) outcome {
 			return s.attempt(t.edit().set(i, r.at(left)).set(j, sum(to, choice.Value{Bits: (r.length - left) * r.unit})))
 		}
-		lo, hi := bounds(to.domain())
-		room := gap(to.value(), hi)
+		lo, hi := bounds(to.Domain())
+		room := gap(to.Value(), hi)
 		if r.unit != 1 {
-			room = gap(to.value(), lo)
+			room = gap(to.Value(), lo)
 		}
 		least := r.length - min(room, r.length)
 		if moved(0) != accepted && least < r.length && moved(least) != accepted && moved(r.length-1) == accepted {
@@ -147,13 +147,13 @@ func (s *Shrinker) moveAmount(i int) {
 
 func (s *Shrinker) moveFloat(i, j int) {
 	t := s.best
-	from, to := t.sites[i], t.sites[j]
-	f, g := from.value().Float(), to.value().Float()
-	lo, hi := to.domain().FloatBounds()
+	from, to := t.Sites[i], t.Sites[j]
+	f, g := from.Value().Float(), to.Value().Float()
+	lo, hi := to.Domain().FloatBounds()
 	moved := func(left float64) outcome {
-		return s.attempt(t.edit().set(i, floatIn(from.domain(), left)).set(j, floatIn(to.domain(), g+(f-left))))
+		return s.attempt(t.edit().set(i, floatIn(from.Domain(), left)).set(j, floatIn(to.Domain(), g+(f-left))))
 	}
-	for _, left := range []float64{from.domain().Simplest().Float(), f + g - min(max(f+g, lo), hi), math.Trunc(f)} {
+	for _, left := range []float64{from.Domain().Simplest().Float(), f + g - min(max(f+g, lo), hi), math.Trunc(f)} {
 		if moved(left) == accepted {
 			return
 		}
@@ -169,9 +169,9 @@ func (s *Shrinker) moveFloat(i, j int) {
 func (s *Shrinker) lowerPairs(i int) {
 	t := s.best
 	for _, j := range t.numbersAfter(i, few/2) {
-		isInteger := t.sites[i].isInteger()
+		isInteger := t.Sites[i].IsInteger()
 		if isInteger && s.mirror(i, j) ||
-			t.sites[i].canLower() && (s.trade(i, j) || isInteger && (s.shift([]int{i, j}) || s.keepRatio(i, j) || s.keepProduct(i, j))) {
+			t.Sites[i].CanLower() && (s.trade(i, j) || isInteger && (s.shift([]int{i, j}) || s.keepRatio(i, j) || s.keepProduct(i, j))) {
 			return
 		}
 	}
@@ -182,8 +182,8 @@ func (s *Shrinker) lowerPairs(i int) {
 func (s *Shrinker) trade(i, j int) bool {
 	t := s.best
 	x := s.scalarAt(i)
-	x.also = func(d *draft) { d.set(j, t.sites[j].farthest()) }
-	if t.sites[i].isFloat() {
+	x.also = func(d *draft) { d.set(j, farthest(t.Sites[j])) }
+	if t.Sites[i].IsFloat() {
 		x.lower()
 	} else if r := rayTo(x.Choice); x.takes(r.at(r.length - 1)) {
 		x.lower()
@@ -194,7 +194,7 @@ func (s *Shrinker) trade(i, j int) bool {
 // keepRatio divides two integers by the same number.
 func (s *Shrinker) keepRatio(i, j int) bool {
 	t := s.best
-	a, b := t.sites[i].value(), t.sites[j].value()
+	a, b := t.Sites[i].Value(), t.Sites[j].Value()
 	scaled := func(v choice.Value, times, by uint64) choice.Value {
 		hi, lo := bits.Mul64(magnitude(v), times)
 		size, _ := bits.Div64(hi, lo, by)
@@ -227,7 +227,7 @@ func gcd(a, b uint64) uint64 {
 // product is the same, or as little more as can be.
 func (s *Shrinker) keepProduct(i, j int) bool {
 	t := s.best
-	a, b := t.sites[i].value(), t.sites[j].value()
+	a, b := t.Sites[i].Value(), t.Sites[j].Value()
 	if a.Int() <= 1 || b.Int() <= 0 {
 		return false
 	}
@@ -248,6 +248,6 @@ func (s *Shrinker) keepProduct(i, j int) bool {
 
 // mirror puts a later integer on the other side of this one, at the same distance.
 func (s *Shrinker) mirror(i, j int) bool {
-	a, b := s.best.sites[i].value(), s.best.sites[j].value()
+	a, b := s.best.Sites[i].Value(), s.best.Sites[j].Value()
 	return s.try(s.best.edit().set(j, plus(a, a.Bits-b.Bits)))
 }

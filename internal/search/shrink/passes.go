@@ -73,7 +73,7 @@ func (s *Shrinker) applyPasses() {
 			if s.best != before && depth > last {
 				break
 			}
-			for i := 1; i < len(s.best.sites); i++ {
+			for i := 1; i < len(s.best.Sites); i++ {
 				s.checkTime()
 				if depth > 0 && s.best.isLeastUnused(i) {
 					continue

@@ -7,34 +7,26 @@ import (
 	"github.com/compono-go/compono/internal/data/recipe"
 )
 
-// swap exchanges two parts, with the edits that the draft has made in them.
-func (d *draft) swap(i, j int) *draft {
-	a, b := d.node(i), d.node(j)
-	a.Choices, b.Choices = b.Choices, a.Choices
-	a.Kids, b.Kids = b.Kids, a.Kids
-	return d
-}
-
 // collectionsLike returns the next few collections of the shape of site i.
 func (t *tree) collectionsLike(i, count int) []int {
-	return t.following(i, count, func(n site) bool {
-		return n.Shape == t.sites[i].Shape && n.domain() != nil && n.domain().Kind == choice.Length
+	return t.Following(i, count, func(n site) bool {
+		return n.Shape == t.Sites[i].Shape && n.Domain() != nil && n.Domain().Kind == choice.Length
 	})
 }
 
 // joinCollections moves all the elements of a collection into the next one of its
 // shape, and deletes the element that held them.
 func (s *Shrinker) joinCollections(i int) {
-	for again := true; again && s.best.at(i).length() > 0; {
+	for again := true; again && s.best.At(i).Len() > 0; {
 		t := s.best
-		list, position, ok := t.element(i)
+		list, position, ok := t.Element(i)
 		if !ok {
 			return
 		}
 		again = slices.ContainsFunc(t.collectionsLike(i, 2), func(j int) bool {
 			d := t.edit()
-			into := d.resize(j)
-			into.Kids = slices.Concat(t.sites[i].Kids, into.Kids)
+			into := d.Resize(j)
+			into.Kids = slices.Concat(t.Sites[i].Kids, into.Kids)
 			return s.try(d.cut(list, position, position+1).smaller())
 		})
 	}
@@ -44,25 +36,25 @@ func (s *Shrinker) joinCollections(i int) {
 // or into the collection around it, which flattens a tree.
 func (s *Shrinker) moveElement(i int) {
 	t := s.best
-	from := t.at(i)
-	n := from.length()
+	from := t.At(i)
+	n := from.Len()
 	if n == 0 {
 		return
 	}
-	if list, position, ok := t.element(i); ok && t.sites[list].Shape == from.Shape {
+	if list, position, ok := t.Element(i); ok && t.Sites[list].Shape == from.Shape {
 		d := t.edit()
-		outer := d.resize(list)
-		outer.Kids = slices.Replace(outer.Kids, position*from.stride(), (position+1)*from.stride(), from.Kids...)
+		outer := d.Resize(list)
+		outer.Kids = slices.Replace(outer.Kids, position*from.Stride(), (position+1)*from.Stride(), from.Kids...)
 		if s.try(d) {
 			return
 		}
 	}
 	for _, j := range t.collectionsLike(i, few) {
-		room := int(t.sites[j].domain().Max) - t.sites[j].length()
+		room := int(t.Sites[j].Domain().Max) - t.Sites[j].Len()
 		for _, count := range []int{min(n, room), min(1, room)} {
 			d := t.edit().cut(i, n-count, n)
-			into := d.resize(j)
-			into.Kids = slices.Concat(from.Kids[(n-count)*from.stride():], into.Kids)
+			into := d.Resize(j)
+			into.Kids = slices.Concat(from.Kids[(n-count)*from.Stride():], into.Kids)
 			if count > 0 && s.try(d) {
 				return
 			}
@@ -74,17 +66,17 @@ func (s *Shrinker) moveElement(i int) {
 // of the same shape. Many a failure needs some string, but not in one place only.
 func (s *Shrinker) moveScalarOut(i int) {
 	t := s.best
-	n := t.at(i)
-	if !n.canLower() || len(t.sites) > largeTree {
+	n := t.At(i)
+	if !n.CanLower() || len(t.Sites) > largeTree {
 		return
 	}
-	list, position, ok := t.element(i)
-	for j, tried := 1, 0; ok && j < len(t.sites) && tried < few/2; j++ {
-		to := t.sites[j]
-		if list <= j && j < t.sites[list].end || to.Shape != n.Shape || !to.isScalar() || !to.plain {
+	list, position, ok := t.Element(i)
+	for j, tried := 1, 0; ok && j < len(t.Sites) && tried < few/2; j++ {
+		to := t.Sites[j]
+		if list <= j && j < t.Sites[list].End || to.Shape != n.Shape || !to.IsScalar() || !to.Simplest {
 			continue
 		}
-		if tried++; s.try(t.edit().set(j, n.value()).cut(list, position, position+1).smaller()) {
+		if tried++; s.try(t.edit().set(j, n.Value()).cut(list, position, position+1).smaller()) {
 			return
 		}
 	}
@@ -93,14 +85,14 @@ func (s *Shrinker) moveScalarOut(i int) {
 // sortElements puts the elements of a collection or an array in order, the simplest first.
 func (s *Shrinker) sortElements(i int) {
 	t := s.best
-	list := t.at(i)
-	if len(list.Kids) < 2 || list.plain || list.Kids[0].Step.Kind == choice.Field || list.Kids[0].Step.Kind == choice.Param {
+	list := t.At(i)
+	if len(list.Kids) < 2 || list.Simplest || list.Kids[0].Step.Kind == choice.Field || list.Kids[0].Step.Kind == choice.Param {
 		return
 	}
-	elements := slices.Collect(slices.Chunk(list.Kids, list.stride()))
+	elements := slices.Collect(slices.Chunk(list.Kids, list.Stride()))
 	slices.SortStableFunc(elements, func(a, b []*recipe.Node) int { return compareChoices(a[0], b[0]) })
 	d := t.edit()
-	if d.node(i).Kids = slices.Concat(elements...); !slices.Equal(d.node(i).Kids, list.Kids) {
+	if d.Node(i).Kids = slices.Concat(elements...); !slices.Equal(d.Node(i).Kids, list.Kids) {
 		s.try(d)
 	}
 }
@@ -108,30 +100,30 @@ func (s *Shrinker) sortElements(i int) {
 // swapParts exchanges a part with a later and simpler one of its shape.
 func (s *Shrinker) swapParts(i int) {
 	t := s.best
-	n := t.at(i)
-	if n.plain {
+	n := t.At(i)
+	if n.Simplest {
 		return
 	}
-	for _, j := range t.following(i, few, func(m site) bool { return m.Shape == n.Shape }) {
-		if compareChoices(t.sites[j].Node, n.Node) >= 0 {
+	for _, j := range t.Following(i, few, func(m site) bool { return m.Shape == n.Shape }) {
+		if compareChoices(t.Sites[j].Node, n.Node) >= 0 {
 			continue
 		}
 		if s.try(t.edit().swap(i, j)) {
 			return
 		}
 		// The mirror image of an ordered tree has its keys negated.
-		if t.sites[j].parent == n.parent && t.sites[n.parent].Shape == n.Shape && s.try(t.edit().negate(n.parent).swap(i, j)) {
+		if t.Sites[j].Parent == n.Parent && t.Sites[n.Parent].Shape == n.Shape && s.try(t.edit().negate(n.Parent).swap(i, j)) {
 			return
 		}
 	}
 	// An element can also move to the end, past ones whose order has to stay.
-	if list := t.sites[n.parent]; n.Step.Kind == choice.Elem && len(list.Kids) <= shortList {
-		for _, to := range []int{n.slot + 2, len(list.Kids) - 1} {
+	if list := t.Sites[n.Parent]; n.Step.Kind == choice.Elem && len(list.Kids) <= shortList {
+		for _, to := range []int{n.Slot + 2, len(list.Kids) - 1} {
 			if to >= len(list.Kids) {
 				continue
 			}
 			d := t.edit()
-			d.node(n.parent).Kids = slices.Insert(slices.Delete(slices.Clone(list.Kids), n.slot, n.slot+1), to, n.Node)
+			d.Node(n.Parent).Kids = slices.Insert(slices.Delete(slices.Clone(list.Kids), n.Slot, n.Slot+1), to, n.Node)
 			if s.try(d) {
 				return
 			}

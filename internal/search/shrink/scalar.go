@@ -5,6 +5,7 @@ import (
 
 	"github.com/compono-go/compono/internal/data/choice"
 	"github.com/compono-go/compono/internal/data/recipe"
+	"github.com/compono-go/compono/internal/search/edit"
 )
 
 // scalar is a value that is being lowered, at one site or at several at once.
@@ -17,17 +18,17 @@ type scalar struct {
 }
 
 func (s *Shrinker) scalarAt(sites ...int) *scalar {
-	return &scalar{Shrinker: s, Choice: s.best.sites[sites[0]].last(), base: s.best, sites: sites}
+	return &scalar{Shrinker: s, Choice: s.best.Sites[sites[0]].Last(), base: s.best, sites: sites}
 }
 
 // put tries v at all of the scalar's sites.
 func (x *scalar) put(v choice.Value) outcome {
-	if !permits(x.Choice, v) || compareValues(x.Domain, v, x.Value) >= 0 {
+	if !edit.Permits(x.Choice, v) || compareValues(x.Domain, v, x.Value) >= 0 {
 		return unfit
 	}
 	d := x.base.edit()
 	for _, i := range x.sites {
-		d.force(i, choice.Value{Kind: x.base.sites[i].value().Kind, Bits: v.Bits, Text: v.Text})
+		d.force(i, choice.Value{Kind: x.base.Sites[i].Value().Kind, Bits: v.Bits, Text: v.Text})
 	}
 	if x.also != nil {
 		x.also(d)
@@ -90,14 +91,14 @@ func (x *scalar) lowerHard() {
 // the simplest value that no other has, which is the best if they have to differ.
 func (s *Shrinker) lowerScalar(i int) {
 	t := s.best
-	if !t.at(i).canLower() {
+	if !t.At(i).CanLower() {
 		return
 	}
 	x := s.scalarAt(i)
 	if x.takes(x.Domain.Simplest()) {
 		return
 	}
-	if _, _, isElement := t.element(i); isElement {
+	if _, _, isElement := t.Element(i); isElement {
 		if v, rank := t.leastUnused(i); x.takes(v) && rank > shortList {
 			return
 		}
@@ -108,11 +109,11 @@ func (s *Shrinker) lowerScalar(i int) {
 // leastUnused returns the simplest value that no other scalar of the name of site i
 // has, and how many are simpler.
 func (t *tree) leastUnused(i int) (v choice.Value, rank int) {
-	n := t.sites[i]
+	n := t.Sites[i]
 	isRival := func(j int) bool {
-		return j != i && t.sites[j].Step.Name == n.Step.Name && t.sites[j].Step.Kind == n.Step.Kind
+		return j != i && t.Sites[j].Step.Name == n.Step.Name && t.Sites[j].Step.Kind == n.Step.Kind
 	}
-	for v = n.domain().Simplest(); rank < len(t.sites) && slices.ContainsFunc(t.holding(v), isRival); v = n.domain().Nth(rank) {
+	for v = n.Domain().Simplest(); rank < len(t.Sites) && slices.ContainsFunc(t.Holding(v), isRival); v = n.Domain().Nth(rank) {
 		rank++
 	}
 	return v, rank
@@ -121,11 +122,11 @@ func (t *tree) leastUnused(i int) (v choice.Value, rank int) {
 // isLeastUnused reports whether site i is as low as it can be in a long list of
 // distinct values. The passes would spend a hundred runs on each of those in vain.
 func (t *tree) isLeastUnused(i int) bool {
-	if !t.sites[i].canLower() {
+	if !t.Sites[i].CanLower() {
 		return false
 	}
 	v, rank := t.leastUnused(i)
-	return rank > shortList && v == t.sites[i].value()
+	return rank > shortList && v == t.Sites[i].Value()
 }
 
 // lowerScalarHard is lowerScalar and lowerEquals for failures that are not a range.
@@ -136,7 +137,7 @@ func (s *Shrinker) lowerScalarHard(i int) {
 			s.scalarAt(group...).lowerHard()
 		}
 	}
-	if s.best.at(i).canLower() {
+	if s.best.At(i).CanLower() {
 		s.scalarAt(i).lowerHard()
 	}
 }
@@ -154,11 +155,11 @@ func (s *Shrinker) lowerEquals(i int) {
 // equalsOf returns the groups of equal scalars that start at site i: all of them,
 // and those in fields of the same name, since the others may be equal by chance.
 func (t *tree) equalsOf(i int) [][]int {
-	n := t.at(i)
-	if !n.canLower() {
+	n := t.At(i)
+	if !n.CanLower() {
 		return nil
 	}
-	all := t.holding(n.value())
+	all := t.Holding(n.Value())
 	if len(all) < 2 || all[0] != i && len(all) > 4*few {
 		return nil
 	}
@@ -166,7 +167,7 @@ func (t *tree) equalsOf(i int) [][]int {
 	if all[0] == i {
 		groups = append(groups, all)
 	}
-	named := slices.DeleteFunc(slices.Clone(all), func(j int) bool { return t.sites[j].Step.Name != n.Step.Name })
+	named := slices.DeleteFunc(slices.Clone(all), func(j int) bool { return t.Sites[j].Step.Name != n.Step.Name })
 	if named[0] == i && 1 < len(named) && len(named) < len(all) {
 		groups = append(groups, named)
 	}
@@ -177,22 +178,22 @@ func (t *tree) equalsOf(i int) [][]int {
 // name. That keeps which scalars are equal, as the keys of operations need.
 func (s *Shrinker) relabel(i int) {
 	t := s.best
-	n := t.at(i)
-	if !n.canLower() {
+	n := t.At(i)
+	if !n.CanLower() {
 		return
 	}
 	for k := range few / 2 {
-		simpler := n.domain().Nth(k)
-		if compareValues(n.domain(), simpler, n.value()) >= 0 {
+		simpler := n.Domain().Nth(k)
+		if compareValues(n.Domain(), simpler, n.Value()) >= 0 {
 			return
 		}
 		if s.try(t.exchange(i, simpler, false)) || s.try(t.exchange(i, simpler, true)) {
 			return
 		}
 		// If they are indices, the elements that they refer to change places too.
-		if list, _, ok := t.element(i); ok && n.isInteger() && max(n.value().Bits, simpler.Bits) < uint64(t.sites[list].length()) {
-			kids := t.kids(list)
-			if t.sites[list].stride() == 1 && s.try(t.exchange(i, simpler, false).swap(kids[n.value().Bits], kids[simpler.Bits])) {
+		if list, _, ok := t.Element(i); ok && n.IsInteger() && max(n.Value().Bits, simpler.Bits) < uint64(t.Sites[list].Len()) {
+			kids := t.Kids(list)
+			if t.Sites[list].Stride() == 1 && s.try(t.exchange(i, simpler, false).swap(kids[n.Value().Bits], kids[simpler.Bits])) {
 				return
 			}
 		}
@@ -201,10 +202,10 @@ func (s *Shrinker) relabel(i int) {
 
 // exchange puts v where the value of site i is, and that value where v is.
 func (t *tree) exchange(i int, v choice.Value, anyName bool) *draft {
-	d, n := t.edit(), t.sites[i]
-	for _, change := range [][2]choice.Value{{n.value(), v}, {v, n.value()}} {
-		for _, j := range t.holding(change[0]) {
-			if (anyName || t.sites[j].Step.Name == n.Step.Name) && t.sites[j].domain().Allows(change[1]) {
+	d, n := t.edit(), t.Sites[i]
+	for _, change := range [][2]choice.Value{{n.Value(), v}, {v, n.Value()}} {
+		for _, j := range t.Holding(change[0]) {
+			if (anyName || t.Sites[j].Step.Name == n.Step.Name) && t.Sites[j].Domain().Allows(change[1]) {
 				d.set(j, change[1])
 			}
 		}

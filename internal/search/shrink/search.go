@@ -48,7 +48,7 @@ type descent struct {
 func (s *Shrinker) descent(n uint64, try func(k uint64) outcome) *descent {
 	// An unfit number costs no run, but it does cost a build of the whole tree.
 	const nodesToSpare = 1 << 14
-	return &descent{try: try, hi: n, reach: uint64(min(max(nodesToSpare/len(s.best.sites), 2), 256))}
+	return &descent{try: try, hi: n, reach: uint64(min(max(nodesToSpare/len(s.best.Sites), 2), 256))}
 }
 
 // descend lowers n. Most numbers end small, so it

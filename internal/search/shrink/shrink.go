@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/compono-go/compono/internal/data/recipe"
+	"github.com/compono-go/compono/internal/search/edit"
 )
 
 // Fit builds the valid case that is nearest to an edited tree, and returns its
@@ -37,6 +38,7 @@ type Budget struct {
 
 // Shrinker holds the simplest failing case so far, and every verdict so far.
 type Shrinker struct {
+	draws    bool // fit runs the body
 	fit      func(*recipe.Recipe) (full *recipe.Recipe, run func() Verdict, err error)
 	best     *tree
 	verdicts map[uint64]Verdict // by fingerprint
@@ -56,13 +58,39 @@ func New[T any](start *recipe.Recipe, fit Fit[T], test func(T, *recipe.Recipe) V
 		},
 		best:     index(start),
 		edges:    map[uint64]bool{},
-		verdicts: map[uint64]Verdict{fingerprint(start.Tree): Failed},
+		verdicts: map[uint64]Verdict{edit.Fingerprint(start.Tree): Failed},
 	}
 }
 
-// Best returns the full tree of the simplest failing case so far. It builds the
-// same value as the last candidate that failed during Minimize.
-func (s *Shrinker) Best() *recipe.Recipe { return s.best.recipe }
+// NewDrawing returns a shrinker for a body that draws, whose cases cannot be built
+// without running it. run fits an edited tree leniently while the body runs, and
+// returns the full tree that came of it, or nil if it could not be built.
+func NewDrawing(start *recipe.Recipe, run func(edited *recipe.Recipe) (full *recipe.Recipe, v Verdict)) *Shrinker {
+	type result struct {
+		full    *recipe.Recipe
+		verdict Verdict
+	}
+	s := &Shrinker{draws: true, best: index(start), edges: map[uint64]bool{}}
+	results := map[uint64]result{edit.Fingerprint(start.Tree): {start, Failed}}
+	s.fit = func(edited *recipe.Recipe) (*recipe.Recipe, func() Verdict, error) {
+		key := edit.Fingerprint(edited.Tree)
+		r, known := results[key]
+		if !known {
+			s.spendRun()
+			r.full, r.verdict = run(edited)
+			s.stopIf(r.verdict == Halt)
+			if results[key] = r; r.full != nil {
+				results[edit.Fingerprint(r.full.Tree)] = r
+			}
+		}
+		return r.full, func() Verdict { return r.verdict }, nil
+	}
+	return s
+}
+
+// Best returns the full tree of the simplest failing case so far. It is the very
+// pointer that the caller saw when that case ran, or else the start.
+func (s *Shrinker) Best() *recipe.Recipe { return s.best.Recipe }
 
 // Runs returns how often the property has run.
 func (s *Shrinker) Runs() int { return s.runs }
@@ -108,13 +136,19 @@ const (
 
 // attempt makes the draft the best case if it fits, is simpler and fails.
 func (s *Shrinker) attempt(d *draft) outcome {
+	if edited := d.Finish(); edited == nil || s.draws && Compare(edited, s.best.Recipe) >= 0 {
+		return unfit
+	}
 	full, run := s.build(d)
 	if full == nil {
 		return unfit
 	}
 	size := sizeOf(full.Tree)
-	if size > s.best.size-d.mustSave || size == s.best.size && compareChoices(full.Tree, s.best.recipe.Tree) >= 0 {
+	if size > s.best.size-d.mustSave || size == s.best.size && compareChoices(full.Tree, s.best.Recipe.Tree) >= 0 {
 		return unfit
+	}
+	if key := edit.Fingerprint(full.Tree); s.verdicts[key] == Failed {
+		delete(s.verdicts, key) // it runs again, so that the caller has seen this very tree
 	}
 	if s.verdict(full, run) != Failed {
 		return refused
@@ -128,10 +162,10 @@ func (s *Shrinker) try(d *draft) bool { return s.attempt(d) == accepted }
 // build fits a draft. It returns nil if a rule rejects it.
 func (s *Shrinker) build(d *draft) (*recipe.Recipe, func() Verdict) {
 	s.checkTime()
-	if d.void || len(d.copies) == 0 {
+	if d.Finish() == nil {
 		return nil, nil
 	}
-	full, run, err := s.fit(d.finish())
+	full, run, err := s.fit(d.Finish())
 	if err != nil {
 		return nil, nil
 	}
@@ -140,14 +174,21 @@ func (s *Shrinker) build(d *draft) (*recipe.Recipe, func() Verdict) {
 
 // verdict runs the property, unless it has run on this case before.
 func (s *Shrinker) verdict(full *recipe.Recipe, run func() Verdict) Verdict {
-	key := fingerprint(full.Tree)
+	if s.draws {
+		return run()
+	}
+	key := edit.Fingerprint(full.Tree)
 	v, known := s.verdicts[key]
 	if !known {
-		s.stopIf(s.budget.Runs > 0 && s.runs >= s.budget.Runs)
-		s.runs++
+		s.spendRun()
 		v = run()
 		s.stopIf(v == Halt)
 		s.verdicts[key] = v
 	}
 	return v
+}
+
+func (s *Shrinker) spendRun() {
+	s.stopIf(s.budget.Runs > 0 && s.runs >= s.budget.Runs)
+	s.runs++
 }

@@ -11,18 +11,18 @@ import (
 // that may be its length or an index into it.
 func (s *Shrinker) deleteLettersAndCount(i int) {
 	t := s.best
-	if !t.at(i).isText() {
+	if !t.At(i).IsText() {
 		return
 	}
-	text := t.sites[i].value()
-	for j := max(i-few, 0); j < min(i+few, len(t.sites)) && s.best == t; j++ {
-		count := t.sites[j]
-		if !count.isInteger() || !count.canLower() || count.value().Bits > uint64(len(text.Text)) {
+	text := t.Sites[i].Value()
+	for j := max(i-few, 0); j < min(i+few, len(t.Sites)) && s.best == t; j++ {
+		count := t.Sites[j]
+		if !count.IsInteger() || !count.CanLower() || count.Value().Bits > uint64(len(text.Text)) {
 			continue
 		}
 		for _, fromFront := range []bool{true, false} {
-			s.descend(count.value().Bits, func(k uint64) outcome {
-				gone := int(count.value().Bits - k)
+			s.descend(count.Value().Bits, func(k uint64) outcome {
+				gone := int(count.Value().Bits - k)
 				shorter := choice.Value{Kind: text.Kind, Text: text.Text[:len(text.Text)-gone]}
 				if fromFront {
 					shorter.Text = text.Text[gone:]
@@ -37,17 +37,17 @@ func (s *Shrinker) deleteLettersAndCount(i int) {
 // other, deletes from both, or lowers a letter that they share.
 func (s *Shrinker) editTexts(i int) {
 	t := s.best
-	n := t.at(i)
-	if !n.isText() || !n.canLower() || n.value().Text == "" {
+	n := t.At(i)
+	if !n.IsText() || !n.CanLower() || n.Value().Text == "" {
 		return
 	}
-	kind, a := n.value().Kind, n.value().Text
-	for _, j := range t.following(i, few/2, func(m site) bool { return m.isText() && m.value().Kind == kind }) {
+	kind, a := n.Value().Kind, n.Value().Text
+	for _, j := range t.Following(i, few/2, func(m site) bool { return m.IsText() && m.Value().Kind == kind }) {
 		both := func(a, b string) *draft {
 			return t.edit().set(i, choice.Value{Kind: kind, Text: a}).set(j, choice.Value{Kind: kind, Text: b})
 		}
-		b := t.sites[j].value().Text
-		if list, position, ok := t.element(i); ok && s.try(both(a, a+b).cut(list, position, position+1).smaller()) {
+		b := t.Sites[j].Value().Text
+		if list, position, ok := t.Element(i); ok && s.try(both(a, a+b).cut(list, position, position+1).smaller()) {
 			return
 		}
 		if s.try(both("", a+b)) || s.try(both(a[:len(a)-1], a[len(a)-1:]+b)) || b != "" && s.editBoth(kind, a, b, both) {

@@ -23,9 +23,9 @@ var variations = []variation{
 
 // nudge takes the next simplest value, such as 1 for 0, or an empty slice for nil.
 func nudge(d *draft, i, _ int) {
-	n := d.base.sites[i]
+	n := d.Base.Sites[i]
 	for k := range 3 {
-		if v := n.domain().Nth(k); v != n.value() {
+		if v := n.Domain().Nth(k); v != n.Value() {
 			d.set(i, v)
 			return
 		}
@@ -34,8 +34,8 @@ func nudge(d *draft, i, _ int) {
 
 // extreme takes a value at one end of the domain, or fills what is nil or empty.
 func extreme(d *draft, i int, high bool) {
-	n := d.base.sites[i]
-	domain := n.domain()
+	n := d.Base.Sites[i]
+	domain := n.Domain()
 	lo, hi := bounds(domain)
 	v := lo
 	if high {
@@ -61,23 +61,23 @@ func extreme(d *draft, i int, high bool) {
 		v = domain.Nth(1)
 	}
 	if !domain.Allows(v) || v.Kind == choice.Nil {
-		resample(d, i, len(d.base.sites)+i)
-	} else if v != n.value() {
+		resample(d, i, len(d.Base.Sites)+i)
+	} else if v != n.Value() {
 		d.set(i, v)
 	}
 }
 
 // resample takes what the default distribution gives.
 func resample(d *draft, i, turn int) {
-	n := d.node(i)
+	n := d.Node(i)
 	n.Choices, n.Reseed = n.Choices[:len(n.Choices)-1], seed.Seed(turn+1)
 }
 
 // lengthen adds an element to a collection.
 func lengthen(d *draft, i, _ int) {
-	if n := d.base.sites[i]; uint64(n.length()) < n.domain().Max {
-		list := d.resize(i)
-		for k := range n.stride() {
+	if n := d.Base.Sites[i]; uint64(n.Len()) < n.Domain().Max {
+		list := d.Resize(i)
+		for k := range n.Stride() {
 			list.Kids = append(list.Kids, &recipe.Node{Step: n.Kids[k].Step})
 		}
 	}
