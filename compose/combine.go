@@ -1,6 +1,9 @@
 package compose
 
-import "github.com/compono-go/compono/internal/gen/plan"
+import (
+	"github.com/compono-go/compono/internal/gen/plan"
+	"github.com/compono-go/compono/internal/gen/spec"
+)
 
 // Number is any integer or floating-point type.
 type Number interface {
@@ -14,7 +17,7 @@ func Const[T any](v T) *Gen[T] { return OneOf(v) }
 
 // OneOf gives one of the values, uncopied. Earlier ones are simpler. A recipe
 // pins a bool, a number or a string by its value, and anything else by its index.
-func OneOf[T any](values ...T) *Gen[T] { return fromSpec[T](plan.OneOf(values)) }
+func OneOf[T any](values ...T) *Gen[T] { return fromSpec[T](spec.OneOf(values)) }
 
 // Either gives a value of one of the generators. Earlier ones are simpler. A
 // recipe pins the index and the count, so it does not notice a reordering.
@@ -28,16 +31,16 @@ func Either[T any](gens ...*Gen[T]) *Gen[T] {
 
 // Range gives the numbers from lo to hi, inclusive. It never gives NaN or an
 // infinity: an infinite bound stands for the largest finite float.
-func Range[T Number](lo, hi T) *Gen[T] { return fromSpec[T](plan.Range(lo, hi)) }
+func Range[T Number](lo, hi T) *Gen[T] { return fromSpec[T](spec.Range(lo, hi)) }
 
 // Matching gives the strings that match a regexp as a whole, in the syntax of
 // package regexp.
-func Matching(pattern string) *Gen[string] { return fromSpec[string](plan.Matching(pattern)) }
+func Matching(pattern string) *Gen[string] { return fromSpec[string](spec.Matching(pattern)) }
 
 // SliceOf gives slices of minLen to maxLen of elem's values. If minLen is 0 the
 // slice may be nil.
 func SliceOf[T any](elem *Gen[T], minLen, maxLen int) *Gen[[]T] {
-	return fromSpec[[]T](plan.SliceOf(elem.inner().Spec(), minLen, maxLen))
+	return fromSpec[[]T](spec.SliceOf(elem.inner().Spec(), minLen, maxLen))
 }
 
 // Map gives fn's result for each of g's values. Shrinking and recipes work on the

@@ -9,6 +9,7 @@ import (
 	"github.com/compono-go/compono/internal/data/recipe"
 	"github.com/compono-go/compono/internal/gen/builtin"
 	"github.com/compono-go/compono/internal/gen/plan"
+	"github.com/compono-go/compono/internal/gen/spec"
 	"github.com/compono-go/compono/seed"
 )
 
@@ -18,17 +19,17 @@ type Gen[T any] plan.Gen[T]
 
 func (g *Gen[T]) inner() *plan.Gen[T] { return (*plan.Gen[T])(g) }
 
-func fromSpec[T any](spec plan.Spec) *Gen[T] { return (*Gen[T])(plan.From[T](spec)) }
+func fromSpec[T any](s spec.Spec) *Gen[T] { return (*Gen[T])(plan.From[T](s)) }
 
 // Of returns the generator that fills a T by its type and by the rules.
 func Of[T any](rules ...Rule) *Gen[T] {
 	t := reflect.TypeFor[T]()
 	if len(rules) > 0 {
-		return fromSpec[T](plan.Of(t, append(innerRules(rules), builtin.Rule)...))
+		return fromSpec[T](spec.Of(t, append(innerRules(rules), builtin.Rule)...))
 	}
 	g, known := plain.Load(t)
 	if !known {
-		g, _ = plain.LoadOrStore(t, fromSpec[T](plan.Of(t, builtin.Rule)))
+		g, _ = plain.LoadOrStore(t, fromSpec[T](spec.Of(t, builtin.Rule)))
 	}
 	return g.(*Gen[T])
 }

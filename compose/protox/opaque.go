@@ -10,7 +10,7 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
-	"github.com/compono-go/compono/internal/gen/plan"
+	"github.com/compono-go/compono/internal/gen/spec"
 )
 
 // A message of the opaque API has no fields to fill. It is composed as its twin,
@@ -66,7 +66,7 @@ func fieldOf(message protoreflect.MessageDescriptor, f reflect.StructField) prot
 	return message.Fields().ByNumber(protoreflect.FieldNumber(number))
 }
 
-func opaqueSpec(message reflect.Type) plan.Spec {
+func opaqueSpec(message reflect.Type) spec.Spec {
 	twin := twinOf(message)
 	join := func(parts []reflect.Value) (reflect.Value, error) {
 		m := newMessage(message)
@@ -85,7 +85,7 @@ func opaqueSpec(message reflect.Type) plan.Spec {
 		}
 		return []reflect.Value{open}, nil
 	}
-	return plan.Form(message, []plan.Part{{Spec: plan.Default(twin)}}, join, split)
+	return spec.Form(message, []spec.Part{{Spec: spec.Default(twin)}}, join, split)
 }
 
 func hasStrayFields(m protoreflect.Message) bool {

@@ -16,7 +16,7 @@ import (
 
 	"github.com/compono-go/compono/compose"
 	"github.com/compono-go/compono/internal/data/choice"
-	"github.com/compono-go/compono/internal/gen/plan"
+	"github.com/compono-go/compono/internal/gen/spec"
 )
 
 // Messages returns a rule for every generated message, at any depth:
@@ -32,9 +32,9 @@ func Messages() compose.Rule { return compose.Rule(messages) }
 
 // The fields of well-known types reach further, so that a rule for every int64
 // or string does not spoil them.
-var messages = plan.Join(
-	plan.Provide("protox.Messages()", plan.ByType, advise),
-	plan.Provide("protox.Messages()", plan.ByField, adviseWellKnown),
+var messages = spec.Join(
+	spec.Provide("protox.Messages()", spec.ByType, advise),
+	spec.Provide("protox.Messages()", spec.ByField, adviseWellKnown),
 )
 
 var (
@@ -48,9 +48,9 @@ const (
 	oneofTag = "protobuf_oneof"
 )
 
-func advise(site plan.Site) plan.Advice {
+func advise(site spec.Site) spec.Advice {
 	t := site.Type
-	advice := plan.Advice{NotNil: needsValue(site)}
+	advice := spec.Advice{NotNil: needsValue(site)}
 	switch {
 	case isMessage(site.Owner) && isBookkeeping(site.Field):
 		advice.Ignore = true
@@ -87,7 +87,7 @@ func hasOption(f reflect.StructField, option string) bool {
 }
 
 // needsValue reports whether nil would be invalid at a site.
-func needsValue(site plan.Site) bool {
+func needsValue(site spec.Site) bool {
 	if site.Owner == nil || site.Type != site.Field.Type { // the root, or an element
 		return isMessagePointer(site.Type)
 	}
@@ -96,16 +96,16 @@ func needsValue(site plan.Site) bool {
 	return hasOption(site.Field, "req") || isCase && isMessagePointer(site.Type)
 }
 
-func enumSpec(t reflect.Type) plan.Spec {
-	d := plan.DomainOf(t)
-	d.Wider = plan.DomainOf(t) // a real message may hold a number from a newer schema
+func enumSpec(t reflect.Type) spec.Spec {
+	d := spec.DomainOf(t)
+	d.Wider = spec.DomainOf(t) // a real message may hold a number from a newer schema
 	declared := reflect.Zero(t).Interface().(protoreflect.Enum).Descriptor().Values()
 	for i := range declared.Len() {
 		if number := choice.IntValue(int64(declared.Get(i).Number())); !slices.Contains(d.Options, number) {
 			d.Options = append(d.Options, number)
 		}
 	}
-	return plan.Scalar(t, d)
+	return spec.Scalar(t, d)
 }
 
 func newMessage(t reflect.Type) protoreflect.Message {
@@ -113,7 +113,7 @@ func newMessage(t reflect.Type) protoreflect.Message {
 }
 
 // oneofSpec finds the Go type of each case by setting it in a message.
-func oneofSpec(site plan.Site) plan.Spec {
+func oneofSpec(site spec.Site) spec.Spec {
 	owner, name := messageOf(site.Owner), site.Field.Tag.Get(oneofTag)
 	if owner == nil {
 		return nil
@@ -121,16 +121,16 @@ func oneofSpec(site plan.Site) plan.Spec {
 	m := newMessage(owner)
 	cases := m.Descriptor().Oneofs().ByName(protoreflect.Name(name)).Fields()
 	holder := reflect.ValueOf(m.Interface()).Elem().FieldByIndex(oneofField(owner, name).Index)
-	variants := make([]plan.Variant, cases.Len())
+	variants := make([]spec.Variant, cases.Len())
 	for i := range variants {
 		field := cases.Get(i)
 		m.Set(field, m.NewField(field))
-		variants[i] = plan.Variant{Name: string(field.Name()), Spec: plan.Default(holder.Elem().Type())}
+		variants[i] = spec.Variant{Name: string(field.Name()), Spec: spec.Default(holder.Elem().Type())}
 	}
 	if m.Descriptor().FullName() == "google.protobuf.Value" { // the one oneof that must be set
-		return plan.Rarely(plan.Variants(site.Type, false, variants...), "null_value", "bool_value")
+		return spec.Rarely(spec.Variants(site.Type, false, variants...), "null_value", "bool_value")
 	}
-	return plan.Variants(site.Type, true, variants...)
+	return spec.Variants(site.Type, true, variants...)
 }
 
 func oneofField(message reflect.Type, name string) reflect.StructField {

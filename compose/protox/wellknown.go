@@ -17,7 +17,7 @@ import (
 	"github.com/compono-go/compono/internal/data/choice"
 	"github.com/compono-go/compono/internal/data/mix"
 	"github.com/compono-go/compono/internal/data/pattern"
-	"github.com/compono-go/compono/internal/gen/plan"
+	"github.com/compono-go/compono/internal/gen/spec"
 	"github.com/compono-go/compono/seed"
 )
 
@@ -38,21 +38,21 @@ func rejectMixedSigns(v reflect.Value) error {
 	return nil
 }
 
-func adviseWellKnown(site plan.Site) plan.Advice {
+func adviseWellKnown(site spec.Site) spec.Advice {
 	if !site.Field.IsExported() || site.Owner == nil || site.Type.Kind() == reflect.Slice && site.Field.Name == "Paths" {
-		return plan.Advice{}
+		return spec.Advice{}
 	}
 	d := wellKnownDomain(site)
 	if d == nil {
-		return plan.Advice{}
+		return spec.Advice{}
 	}
-	d.Wider = plan.DomainOf(site.Type)
-	return plan.Advice{Spec: plan.Scalar(site.Type, d)}
+	d.Wider = spec.DomainOf(site.Type)
+	return spec.Advice{Spec: spec.Scalar(site.Type, d)}
 }
 
 // wellKnownDomain returns the valid values of a field, or nil if all of them are.
-func wellKnownDomain(site plan.Site) *choice.Domain {
-	d := plan.DomainOf(site.Type)
+func wellKnownDomain(site spec.Site) *choice.Domain {
+	d := spec.DomainOf(site.Type)
 	switch site.Owner {
 	case reflect.TypeFor[timestamppb.Timestamp]():
 		return timestampDomain(site)
@@ -76,7 +76,7 @@ func wellKnownDomain(site plan.Site) *choice.Domain {
 }
 
 func between(t reflect.Type, lo, hi int64) *choice.Domain {
-	d := plan.DomainOf(t)
+	d := spec.DomainOf(t)
 	d.Min, d.Max = uint64(lo), uint64(hi)
 	return d
 }
@@ -94,7 +94,7 @@ func halfFrom(d *choice.Domain, lo, hi int64) *choice.Domain {
 	return d
 }
 
-func timestampDomain(site plan.Site) *choice.Domain {
+func timestampDomain(site spec.Site) *choice.Domain {
 	switch isNanos := site.Field.Name == "Nanos"; {
 	case isNanos && site.Filled:
 		return between(site.Type, 0, 0)
@@ -111,7 +111,7 @@ func timestampDomain(site plan.Site) *choice.Domain {
 	}
 }
 
-func durationDomain(site plan.Site) *choice.Domain {
+func durationDomain(site spec.Site) *choice.Domain {
 	switch isNanos := site.Field.Name == "Nanos"; {
 	case isNanos && site.Filled:
 		return between(site.Type, 0, 0)
@@ -142,7 +142,7 @@ func typeURL(m proto.Message) choice.Value {
 type packedStrings struct{}
 
 func (packedStrings) Sample(r *mix.Split, room int) string {
-	text := plan.DomainOf(reflect.TypeFor[string]()).Sample(&choice.Place{Seed: seed.Seed(r.Next()), Budget: room})
+	text := spec.DomainOf(reflect.TypeFor[string]()).Sample(&choice.Place{Seed: seed.Seed(r.Next()), Budget: room})
 	return pack(text.Text)
 }
 

@@ -1,10 +1,14 @@
-// Package plan compiles a Go type and its rules into a graph of nodes, once, and
-// then builds, replays, captures and describes values with it.
+// Package plan is the typed front of a generator. A [Gen] holds a description of
+// how to make a T, compiles it into a plan at its first use, and builds values
+// with that plan. The work is done by the packages beside this one:
 //
-// A generator is a [Spec]: a description that knows nothing of its surroundings.
-// The compiler walks the type, picks the winning rule at each position
-// (resolve.go), and turns specs and plain types into nodes. The builder walks the
-// nodes and asks a chooser, or the seed itself, for each choice.
+//   - spec has the descriptions: generators and rules, as plain data.
+//   - compile walks the type, picks the winning rule at each position, and turns
+//     the specs into a graph of nodes. It reports all mistakes at once.
+//   - build has the nodes, and the builder that walks them to make a value. It
+//     also runs them backwards, from a value to its recipe, and describes them.
+//   - memory reads and writes values by address, and has all use of unsafe.
 //
-// Each kind of generator has one file, with its spec and its node.
+// A new kind of generator needs a spec, a case in the compiler, and a node unless
+// an existing one serves. It then gets replay, shrinking and fuzzing for free.
 package plan

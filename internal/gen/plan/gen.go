@@ -8,37 +8,43 @@ import (
 
 	"github.com/compono-go/compono/internal/data/choice"
 	"github.com/compono-go/compono/internal/data/recipe"
+	"github.com/compono-go/compono/internal/gen/build"
+	"github.com/compono-go/compono/internal/gen/compile"
+	"github.com/compono-go/compono/internal/gen/spec"
 	"github.com/compono-go/compono/seed"
 )
 
+// Draw makes a value of g as a part of the Func that s was given to.
+func (g *Gen[T]) Draw(s *build.Source, name string) T { return build.Draw[T](s, name, g.Plan()) }
+
 // Gen is a spec for a T, and its plan once that is compiled.
 type Gen[T any] struct {
-	spec     Spec
+	spec     spec.Spec
 	examples func() []T
 
 	compileOnce sync.Once
-	plan        *Plan
+	plan        *build.Plan
 	filledOnce  sync.Once
 	filled      *Gen[T]
 }
 
 // From returns the generator of a spec whose type is T.
-func From[T any](spec Spec) *Gen[T] { return &Gen[T]{spec: spec} }
+func From[T any](given spec.Spec) *Gen[T] { return &Gen[T]{spec: given} }
 
 // Spec returns what g describes.
-func (g *Gen[T]) Spec() Spec {
+func (g *Gen[T]) Spec() spec.Spec {
 	if g == nil || g.spec == nil {
-		return &invalid{typed{g.Type()}, "the generator is nil or zero; make one with compose.Of, and with compose.Recursive if it refers to itself"}
+		return &spec.Invalid{Typed: spec.Typed{T: g.Type()}, Mistake: "the generator is nil or zero; make one with compose.Of, and with compose.Recursive if it refers to itself"}
 	}
 	return g.spec
 }
 
 // derive returns a generator of spec that has g's examples.
-func (g *Gen[T]) derive(spec Spec) *Gen[T] {
+func (g *Gen[T]) derive(given spec.Spec) *Gen[T] {
 	if !g.hasExamples() {
-		return From[T](spec)
+		return From[T](given)
 	}
-	return &Gen[T]{spec: spec, examples: g.examples}
+	return &Gen[T]{spec: given, examples: g.examples}
 }
 
 func (g *Gen[T]) hasExamples() bool { return g != nil && g.examples != nil }
@@ -62,16 +68,16 @@ func (g *Gen[T]) Filled() *Gen[T] {
 	if g == nil {
 		return nil
 	}
-	g.filledOnce.Do(func() { g.filled = g.With(Filled()) })
+	g.filledOnce.Do(func() { g.filled = g.With(spec.Filled()) })
 	return g.filled
 }
 
 // Plan compiles g, once.
-func (g *Gen[T]) Plan() *Plan {
+func (g *Gen[T]) Plan() *build.Plan {
 	if g == nil {
-		return Compile(g.Spec())
+		return compile.Plan(g.Spec())
 	}
-	g.compileOnce.Do(func() { g.plan = Compile(g.Spec()) })
+	g.compileOnce.Do(func() { g.plan = compile.Plan(g.Spec()) })
 	return g.plan
 }
 
@@ -79,67 +85,51 @@ func (g *Gen[T]) Plan() *Plan {
 func (*Gen[T]) Type() reflect.Type { return reflect.TypeFor[T]() }
 
 // Err returns all of the generator's mistakes, or nil.
-func (g *Gen[T]) Err() error { return g.Plan().err }
+func (g *Gen[T]) Err() error { return g.Plan().Err() }
 
 // Create returns the seed's own value.
 func (g *Gen[T]) Create(s seed.Seed) (T, error) {
-	v, _, err := g.build(&order{seed: s})
+	v, _, err := build.Value[T](g.Plan(), &build.Request{Seed: s})
 	return v, err
 }
 
 // Choose builds the value that c chooses, and records nothing.
 func (g *Gen[T]) Choose(s seed.Seed, c choice.Chooser) (T, error) {
-	v, _, err := g.build(&order{seed: s, chooser: c})
+	v, _, err := build.Value[T](g.Plan(), &build.Request{Seed: s, Chooser: c})
 	return v, err
 }
 
 // Record builds the value that c chooses, or the seed's own if c is nil, and
 // returns its full tree.
 func (g *Gen[T]) Record(s seed.Seed, c choice.Chooser) (T, *recipe.Recipe, error) {
-	return g.build(&order{seed: s, chooser: c, record: true})
+	return build.Value[T](g.Plan(), &build.Request{Seed: s, Chooser: c, Record: true})
 }
 
 // Replay builds exactly the case r, and returns its full tree. The error is a
 // [*recipe.Stale] if a pin does not fit.
 func (g *Gen[T]) Replay(r *recipe.Recipe) (T, *recipe.Recipe, error) {
-	var v T
-	full, _, err := g.Plan().replay(r, slotOf(&v), false)
-	return v, full, err
+	return build.Replay[T](g.Plan(), r)
 }
 
 // Fit builds the valid case that is nearest to the edited tree r, and returns
 // its full tree.
 func (g *Gen[T]) Fit(r *recipe.Recipe) (T, *recipe.Recipe, error) {
-	return g.build(&order{seed: r.Seed, chooser: recipe.NewFitter(r), record: true, lenient: true})
+	return build.Value[T](g.Plan(), &build.Request{Seed: r.Seed, Chooser: recipe.NewFitter(r), Record: true, Lenient: true})
 }
 
 // Capture returns the full tree that gives v.
-func (g *Gen[T]) Capture(v T) (*recipe.Recipe, error) { return g.Plan().capture(slotOf(&v)) }
+func (g *Gen[T]) Capture(v T) (*recipe.Recipe, error) {
+	return g.Plan().Capture(reflect.ValueOf(&v).Elem())
+}
 
 // Inspect builds the full tree r afresh, and pairs each of its nodes with its Go value.
-func (g *Gen[T]) Inspect(r *recipe.Recipe) (*View, error) {
-	_, view, err := g.Plan().replay(r, slotOf(new(T)), true)
-	return view, err
-}
-
-// build fills the slot that a pooled builder owns, so that v stays off the heap.
-func (g *Gen[T]) build(o *order) (v T, full *recipe.Recipe, err error) {
-	p := g.Plan()
-	if p.err != nil {
-		return v, nil, p.err
-	}
-	b := p.builder()
-	if err = b.build(o, b.home); err == nil {
-		home := ref[T](b.home)
-		v, *home = *home, v
-		full = b.recorded()
-	}
-	p.release(b)
-	return v, full, err
-}
+func (g *Gen[T]) Inspect(r *recipe.Recipe) (*build.View, error) { return g.Plan().Inspect(r) }
 
 // Item returns the root seed of item i of CreateMany.
 func Item(s seed.Seed, i int) seed.Seed {
 	var digits [20]byte
 	return s.ForkKey("CreateMany").ForkKey(string(strconv.AppendInt(digits[:0], int64(i), 10)))
 }
+
+// New compiles the generator for a type and its rules.
+func New(t reflect.Type, rules ...spec.Rule) *build.Plan { return compile.Plan(spec.Of(t, rules...)) }

@@ -1,0 +1,142 @@
+package build
+
+import (
+	"errors"
+
+	"github.com/compono-go/compono/internal/data/choice"
+	"github.com/compono-go/compono/internal/data/recipe"
+	"github.com/compono-go/compono/internal/gen/memory"
+	"github.com/compono-go/compono/seed"
+)
+
+const (
+	// nodeCap bounds the nodes that no rule asked for. A seed's value that passes
+	// it is built again with half the room.
+	nodeCap = 20_000
+	// maxNodes and maxNesting bound any value, whatever rules and recipes ask for.
+	maxNodes   = recipe.MaxNodes
+	maxNesting = 2000
+)
+
+var errOverCap = errors.New("over the node cap")
+
+// An sizeLimits keeps a value's size in bounds.
+type sizeLimits struct {
+	// spare is what is left of nodeCap, and nodes counts towards maxNodes.
+	spare, nodes int
+	halvings     int
+	// restartable is false when a chooser cannot be asked twice. The rest of a
+	// value that passes the cap then gets no room.
+	restartable bool
+	// nesting is the stack of the recursive types under construction.
+	nesting []nested
+}
+
+type nested struct {
+	// key identifies a type or a generator, and earlier counts its entries below this one.
+	key     any
+	earlier int
+}
+
+func (a *sizeLimits) reset(halvings int, restartable bool) {
+	a.spare, a.nodes, a.nesting = nodeCap, 0, a.nesting[:0]
+	a.halvings, a.restartable = halvings, restartable
+}
+
+// charge accounts for count things of a weight before they are allocated. The
+// optional ones among them count towards the cap.
+func (b *builder) charge(count, optional, weight int) {
+	b.nodes += count * weight
+	b.spare -= optional * weight
+	if b.spare < 0 || b.nodes > maxNodes {
+		b.overLimit()
+	}
+}
+
+func (b *builder) overLimit() {
+	if b.spare < 0 && b.restartable {
+		panic(abort{errOverCap})
+	}
+	if b.nodes > maxNodes {
+		b.failf(nil, "the value passes the limit of %d nodes; ask for shorter collections", maxNodes)
+	}
+	b.at.OverBudget, b.at.Budget = true, 0
+}
+
+func (b *builder) setBudget(budget int) {
+	if !b.at.OverBudget {
+		b.at.Budget = budget
+	}
+}
+
+// descend gives the elements of a collection their room, and returns the old one.
+func (b *builder) descend() int {
+	budget := b.at.Budget
+	b.at.Budget = min(budget, max(budget/3, 3))
+	return budget
+}
+
+// required raises the cap for a long collection that a rule demands, whose
+// elements deserve as much room as those of a short one.
+func (b *builder) required(count int) {
+	const long, each = 16, 256
+	if count >= long && b.at.Depth == 0 {
+		b.spare += count * each
+	}
+}
+
+// recurse fills n as one more level of whatever key names. A level that is deeper
+// than any above it has less room.
+func (b *builder) recurse(key any, n filler, dst memory.Slot, s seed.Seed) {
+	if len(b.nesting) >= maxNesting {
+		b.failf(nil, "the value is nested more than %d deep; if a Func draws from itself, make its simplest draws end the recursion", maxNesting)
+	}
+	entry := nested{key: key}
+	for i := len(b.nesting) - 1; i >= 0; i-- {
+		if b.nesting[i].key == key {
+			entry.earlier = b.nesting[i].earlier + 1
+			break
+		}
+	}
+	budget, depth := b.at.Budget, b.at.Depth
+	if entry.earlier > depth {
+		b.at.Budget, b.at.Depth = budget*3/4, entry.earlier
+	}
+	b.nesting = append(b.nesting, entry)
+	n.fill(b, dst, s)
+	b.nesting, b.at.Depth = b.nesting[:len(b.nesting)-1], depth
+	b.setBudget(budget)
+}
+
+// optional returns how many of a collection's count elements the seed chose freely.
+func optional(d *choice.Domain, count int) int {
+	if d.Fixture && !d.Cyclic {
+		return 0
+	}
+	return max(0, count-int(d.Min))
+}
+
+type Confined struct{ Node }
+
+func (n Confined) fill(b *builder, dst memory.Slot, s seed.Seed) {
+	budget := b.at.Budget
+	b.at.Budget = min(budget, 1+budget/32)
+	n.Node.fill(b, dst, s)
+	b.setBudget(budget)
+}
+
+// chooseLength returns the number of elements of a collection, or -1 for nil, and
+// charges the size budget for them.
+func (b *builder) chooseLength(d *choice.Domain, s seed.Seed, weight int) int {
+	count := -1
+	if b.chooser == nil {
+		count = d.SampleLength(b.place(s))
+	} else if v := b.choose(d, s); v.Kind != choice.Nil {
+		count = int(v.Bits)
+	}
+	if count > 0 {
+		b.required(int(d.Min))
+		b.charge(count, optional(d, count), weight)
+	}
+	return count
+}

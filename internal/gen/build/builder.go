@@ -1,0 +1,177 @@
+package build
+
+import (
+	"errors"
+
+	"github.com/compono-go/compono/internal/data/choice"
+	"github.com/compono-go/compono/internal/data/recipe"
+	"github.com/compono-go/compono/internal/gen/memory"
+	"github.com/compono-go/compono/seed"
+)
+
+// An Request says what to build.
+type Request struct {
+	Seed seed.Seed
+	// Chooser is nil for the seed's own value.
+	Chooser choice.Chooser
+	Record  bool
+	// Lenient drops a pinned map key that is a duplicate, instead of failing.
+	Lenient bool
+	inspect bool
+}
+
+// A builder walks a plan to make one value at a time. With no chooser it samples
+// directly and keeps no path: that is the fast path that every passing case
+// takes. A build ends early by a panic, which [builder.attempt] recovers.
+type builder struct {
+	plan *Plan
+	// scratch is where a root value is built.
+	scratch memory.Slot
+
+	at      choice.Place
+	chooser choice.Chooser
+	lenient bool
+	// steps is the current path. It is kept only when there is a chooser.
+	steps []choice.Step
+	trace *trace
+	root  seed.Seed
+
+	sizeLimits
+	// wide lets a fixture take any value of its type, after many rejections.
+	wide   bool
+	shared []sharedValue
+	source *Source
+	// text is the block that strings are cut from. It outlives one value.
+	text     []byte
+	textUsed int
+}
+
+// seeded answers as the fast path does, for a build that needs paths.
+type seeded struct{}
+
+func (seeded) Enter(choice.Step) {}
+
+func (seeded) Leave() error { return nil }
+
+func (seeded) Pinned() bool { return false }
+
+func (seeded) Choose(d *choice.Domain, at *choice.Place) (choice.Value, error) {
+	return d.Sample(at), nil
+}
+
+func (b *builder) build(o *Request, dst memory.Slot) error {
+	for halvings := 0; ; halvings++ {
+		err := b.attempt(o, dst, halvings)
+		switch {
+		case err == nil:
+			return nil
+		case errors.Is(err, errOverCap):
+			continue
+		case o.Chooser == nil && !o.Record:
+			// The fast path does not know where it was, so fail again with a path.
+			again := Request{Seed: o.Seed, Record: true}
+			if located := b.attempt(&again, b.plan.root.Alloc(), halvings); located != nil && !errors.Is(located, errOverCap) {
+				return located
+			}
+		}
+		return err
+	}
+}
+
+func (b *builder) attempt(o *Request, dst memory.Slot, halvings int) (err error) {
+	b.start(o, halvings)
+	done := false
+	defer func() {
+		if !done {
+			b.plan.root.Value(dst).SetZero()
+			err = b.recovered(recover())
+		}
+	}()
+	b.visit(choice.Step{}, b.plan.root, dst, o.Seed)
+	done = true
+	return nil
+}
+
+func (b *builder) start(o *Request, halvings int) {
+	bias := choice.BiasOf(o.Seed)
+	b.at = choice.Place{Bias: bias, Budget: bias.Budget() >> halvings}
+	b.root, b.chooser, b.lenient, b.wide = o.Seed, o.Chooser, o.Lenient, false
+	b.steps, b.shared, b.source, b.trace = b.steps[:0], b.shared[:0], nil, nil
+	b.reset(halvings, o.Chooser == nil && b.at.Budget > 0)
+	if o.Record {
+		b.trace = newTrace(o.inspect)
+		if o.Chooser == nil {
+			b.chooser = seeded{}
+		}
+	}
+}
+
+// recorded returns the tree of the last build, if it was recorded.
+func (b *builder) recorded() *recipe.Recipe {
+	if b.trace == nil {
+		return nil
+	}
+	return &recipe.Recipe{Seed: b.root, Pinned: true, Tree: b.trace.finish(b.shared)}
+}
+
+// visit fills the part at a step from the current path.
+func (b *builder) visit(step choice.Step, p *Part, dst memory.Slot, s seed.Seed) {
+	if b.chooser == nil {
+		p.fast.fill(b, dst, s)
+		return
+	}
+	b.enter(step, p.shape)
+	p.Node.fill(b, dst, s)
+	if b.trace != nil {
+		b.trace.keep(&p.Layout, dst)
+	}
+	b.leave()
+}
+
+func (b *builder) enter(step choice.Step, shape string) {
+	if b.chooser == nil {
+		return
+	}
+	b.steps = append(b.steps, step)
+	b.chooser.Enter(step)
+	if b.trace != nil {
+		b.trace.enter(step, shape)
+	}
+}
+
+func (b *builder) leave() {
+	if b.chooser == nil {
+		return
+	}
+	if err := b.chooser.Leave(); err != nil {
+		panic(abort{err})
+	}
+	b.steps = b.steps[:len(b.steps)-1]
+	if b.trace != nil {
+		b.trace.leave()
+	}
+}
+
+// place returns where a choice with the seed s is made.
+func (b *builder) place(s seed.Seed) *choice.Place {
+	b.at.Seed = s
+	return &b.at
+}
+
+func (b *builder) choose(d *choice.Domain, s seed.Seed) choice.Value {
+	if b.chooser == nil {
+		return d.Sample(b.place(s))
+	}
+	asked := d
+	if b.wide && d.Fixture {
+		asked = outsideFixture(d)
+	}
+	v, err := b.chooser.Choose(asked, b.place(s))
+	if err != nil {
+		panic(abort{err})
+	}
+	if b.trace != nil {
+		b.trace.choose(v, d)
+	}
+	return v
+}

@@ -1,0 +1,107 @@
+package build
+
+import (
+	"errors"
+	"reflect"
+
+	"github.com/compono-go/compono/internal/data/choice"
+	"github.com/compono-go/compono/internal/data/mix"
+	"github.com/compono-go/compono/internal/gen/memory"
+	"github.com/compono-go/compono/internal/gen/spec"
+	"github.com/compono-go/compono/seed"
+)
+
+var errNilResult = errors.New("the constructor returned nil")
+
+type Pointee struct {
+	Node
+	memory.Layout
+}
+
+func (n *Pointee) fill(b *builder, dst memory.Slot, s seed.Seed) { b.untilAccepted(n, dst, s) }
+
+func (n *Pointee) attempt(b *builder, dst memory.Slot, s seed.Seed) error {
+	var pointer memory.Slot
+	if n.Node.fill(b, memory.Of(&pointer), s); pointer.IsNil() {
+		return errNilResult
+	}
+	n.Value(dst).Set(n.Value(pointer))
+	return nil
+}
+
+func (n *Pointee) capture(c *capturer, src memory.Slot) error {
+	return n.Node.capture(c, memory.Of(&src))
+}
+
+type Form struct {
+	*spec.Joined
+	Layout memory.Layout
+	Inputs []*Part
+}
+
+func (n *Form) fill(b *builder, dst memory.Slot, s seed.Seed) {
+	b.untilAccepted(n, dst, s)
+	b.trace.madeBy(n.Maker, n.Type(), n.Func)
+}
+
+func (n *Form) step(i int) choice.Step {
+	return choice.Step{Kind: choice.Param, Name: n.Parts[i].Name}
+}
+
+func (n *Form) attempt(b *builder, dst memory.Slot, s seed.Seed) error {
+	values, siblings := make([]reflect.Value, len(n.Inputs)), mix.Children(uint64(s), mix.Param)
+	for i, input := range n.Inputs {
+		made, own := input.Alloc(), seed.Seed(siblings.At(i))
+		if values[i] = input.Value(made); n.Parts[i].Name == "" {
+			input.fill(b, made, s)
+		} else {
+			b.visit(n.step(i), input, made, own)
+		}
+	}
+	result, rejection := n.Join(values)
+	if rejection == nil {
+		n.Layout.Value(dst).Set(result)
+	}
+	return rejection
+}
+
+func (n *Form) capture(c *capturer, src memory.Slot) error {
+	if n.Split == nil {
+		return c.errorf("it is made by %s, which cannot be inverted; write the recipe by hand, with its inputs", n.What)
+	}
+	values, err := n.Split(n.Layout.Value(src))
+	if err != nil {
+		return c.errorf("%w", err)
+	}
+	for i, input := range n.Inputs {
+		if n.Parts[i].Name == "" {
+			err = input.capture(c, input.Hold(values[i]))
+		} else {
+			err = c.visit(n.step(i), input, input.Hold(values[i]))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (n *Form) describe(d *describer) {
+	if n.Maker == spec.Opaque {
+		d.say("a Map of its input")
+	}
+	for i, input := range n.Inputs {
+		if n.Parts[i].Name == "" {
+			input.describe(d)
+		} else {
+			d.visit(spec.SpellStep(n.step(i)), input)
+		}
+	}
+}
+
+func (n *Form) height() (height int) {
+	for _, input := range n.Inputs {
+		height = max(height, input.height())
+	}
+	return height
+}

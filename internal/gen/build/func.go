@@ -1,0 +1,131 @@
+package build
+
+import (
+	"fmt"
+	"iter"
+	"reflect"
+
+	"github.com/compono-go/compono/internal/data/choice"
+	"github.com/compono-go/compono/internal/data/mix"
+	"github.com/compono-go/compono/internal/gen/memory"
+	"github.com/compono-go/compono/internal/gen/spec"
+	"github.com/compono-go/compono/seed"
+)
+
+type FuncSpec struct {
+	spec.Typed
+	Run func(s *Source, dst memory.Slot)
+}
+
+// Func counts as a level of recursion, since its body may draw from itself.
+type Func struct {
+	Spec      *FuncSpec
+	MinHeight int
+}
+
+func (n *Func) fill(b *builder, dst memory.Slot, s seed.Seed) {
+	b.recurse(n.Spec.Type(), n.Spec, dst, s)
+	b.trace.madeBy(spec.Opaque, n.Spec.Type(), reflect.Value{})
+}
+
+func (*Func) capture(c *capturer, _ memory.Slot) error {
+	return c.errorf("it is made by a Func, which cannot be inverted; write the recipe by hand, with its draws")
+}
+
+func (*Func) describe(d *describer) { d.say("a Func, whose draws are known only as it runs") }
+
+func (n *Func) height() int { return n.MinHeight }
+
+// plainNesting is how deep Funcs of one type may nest before that is taken for a
+// recursion, which gets the simplest draws once it has no room.
+const plainNesting = 2
+
+func (f *FuncSpec) fill(b *builder, dst memory.Slot, s seed.Seed) {
+	simplestOnly := b.at.SimplestOnly
+	if b.at.Depth > 0 {
+		b.charge(1, 1, 4)
+		b.at.SimplestOnly = simplestOnly || b.at.Budget == 0 && b.at.Depth > plainNesting
+	}
+	source := b.openSource(s)
+	f.Run(source, dst)
+	source.close()
+	b.at.SimplestOnly = simplestOnly
+}
+
+// Source numbers and names the draws of one call of a Func, or of one step of a Repeat.
+type Source struct {
+	// builder is nil once the call has returned.
+	builder  *builder
+	outer    *Source
+	siblings mix.Siblings
+	draws    int
+	names    map[string]int
+}
+
+func (b *builder) openSource(s seed.Seed) *Source {
+	b.source = &Source{builder: b, outer: b.source, siblings: mix.Children(uint64(s), mix.Param)}
+	return b.source
+}
+
+func (s *Source) close() { s.builder.source, s.builder = s.outer, nil }
+
+// next returns the builder, and the step and seed of a draw. The draw goes to the
+// innermost source, so that using the outer one in a Repeat's loop is harmless.
+func (s *Source) next(name string) (*builder, choice.Step, seed.Seed) {
+	if s == nil || s.builder == nil {
+		panic(fmt.Sprintf("compose: the draw %q uses a Source outside the Func or the Repeat step that it was given to; draw before that returns", name))
+	}
+	b := s.builder
+	if name == "" {
+		b.failf(nil, "a draw has no name; give it one, which recipes and reports will show")
+	}
+	s = b.source
+	step := choice.Step{Kind: choice.Param, Name: name}
+	if b.chooser != nil {
+		if s.names == nil {
+			s.names = map[string]int{}
+		}
+		step.Index = s.names[name]
+		s.names[name]++
+	}
+	b.charge(1, 0, 1)
+	s.draws++
+	return b, step, seed.Seed(s.siblings.At(s.draws - 1))
+}
+
+// Draw makes a value of p, a plan for a T, as the next draw of s.
+func Draw[T any](s *Source, name string, p *Plan) T {
+	b, step, own := s.next(name)
+	if p.err != nil {
+		b.enter(step, "")
+		b.failf([]error{p.err}, "the draw's generator is wrong: %v", p.err)
+	}
+	var v T
+	b.visit(step, p.root, memory.Of(&v), own)
+	return v
+}
+
+// Repeat yields a source for each of a number of steps, which shrinking can delete.
+func (s *Source) Repeat(name string, minLen, maxLen int) iter.Seq[*Source] {
+	return func(yield func(*Source) bool) {
+		b, step, own := s.next(name)
+		b.enter(step, "[]step "+name)
+		d, wanted := &choice.Domain{Kind: choice.Length}, spec.Bounds{Min: minLen, Max: maxLen}
+		if mistake := wanted.Mistake(); mistake != "" {
+			b.failf(nil, "Repeat(%q, %d, %d): %s", name, minLen, maxLen, mistake)
+		}
+		wanted.Restrict(d)
+		length, shape := b.chooseLength(d, own, 1), "step "+name
+		siblings, budget, count := mix.Children(uint64(own), mix.Elem), b.descend(), 0
+		for more := true; more && count < length; count++ {
+			b.enter(choice.Step{Kind: choice.Elem, Index: count}, shape)
+			source := b.openSource(seed.Seed(siblings.At(count)))
+			more = yield(source)
+			source.close()
+			b.leave()
+		}
+		b.setBudget(budget)
+		b.trace.settle(max(count, minLen)) // the loop may have ended early
+		b.leave()
+	}
+}

@@ -1,0 +1,85 @@
+package build
+
+import (
+	"reflect"
+
+	"github.com/compono-go/compono/internal/gen/memory"
+	"github.com/compono-go/compono/seed"
+)
+
+// A Node makes the values of one type at one position.
+type Node interface {
+	filler
+	// capture is the inverse of fill: it records the choices that give src.
+	capture(c *capturer, src memory.Slot) error
+	// describe says what fills the position and its parts.
+	describe(d *describer)
+	// height is how many levels of variants the smallest value needs, or endless.
+	height() int
+}
+
+type filler interface {
+	// fill writes a value to dst, which is zero. s is the position's seed.
+	fill(b *builder, dst memory.Slot, s seed.Seed)
+}
+
+// endless is the height of a value that must contain itself.
+const endless = 1 << 20
+
+// A Part is a node at a path of its own.
+type Part struct {
+	Node
+	// fast stands in for the node when there is no chooser.
+	fast filler
+	memory.Layout
+	shape string
+}
+
+func NewPart(t reflect.Type, n Node) *Part {
+	shape := t
+	for shape.Kind() == reflect.Pointer && shape.Name() == "" {
+		shape = shape.Elem()
+	}
+	return &Part{Node: n, Layout: memory.LayoutOf(t), shape: shape.String()}
+}
+
+// Finish picks the part's fast path. Call it once all cycles are known.
+func (p *Part) Finish() { p.fast = fastest(p.Node) }
+
+func (p *Part) fill(b *builder, dst memory.Slot, s seed.Seed) {
+	if b.chooser == nil {
+		p.fast.fill(b, dst, s)
+	} else {
+		p.Node.fill(b, dst, s)
+	}
+}
+
+// Zero leaves its slot alone.
+type Zero struct {
+	memory.Layout
+	Reason string
+	// Internal marks state that is no part of the value, such as a mutex.
+	Internal bool
+	// Unmade marks a func or a channel, and what holds nothing else.
+	Unmade bool
+}
+
+func (*Zero) fill(*builder, memory.Slot, seed.Seed) {}
+
+func (n *Zero) capture(c *capturer, src memory.Slot) error {
+	if n.Internal || n.Value(src).IsZero() {
+		return nil
+	}
+	return c.errorf("it is not zero, but the generator leaves it zero (%s); set it to zero, or give it a rule", n.Reason)
+}
+
+func (n *Zero) describe(d *describer) { d.say("stays zero: " + n.Reason) }
+
+func (*Zero) height() int { return 0 }
+
+// As returns the zero node of a type that holds nothing but n's.
+func (n *Zero) As(t reflect.Type) Node {
+	holder := *n
+	holder.Layout = memory.LayoutOf(t)
+	return &holder
+}

@@ -1,0 +1,109 @@
+package build
+
+import (
+	"github.com/compono-go/compono/internal/data/choice"
+	"github.com/compono-go/compono/internal/data/mix"
+	"github.com/compono-go/compono/internal/gen/memory"
+	"github.com/compono-go/compono/seed"
+)
+
+const (
+	// maxAttempts bounds the retries of one position.
+	maxAttempts = 1000
+	// After this many rejections each attempt has a mood of its own, in case the
+	// case's mood is what the rule dislikes.
+	attemptsWithBias = 4
+	// After this many, a fixture may leave its tame values.
+	attemptsAsFixture = 100
+)
+
+// A retry is the state that attempts at one position change, and start from.
+type retry struct {
+	seed    seed.Seed
+	at      choice.Place
+	mark    mark
+	count   int
+	pinned  bool
+	wide    bool
+	tracked bool
+}
+
+func (b *builder) beginRetry(s seed.Seed) retry {
+	r := retry{seed: s, at: b.at, wide: b.wide}
+	if b.chooser != nil {
+		r.tracked, r.pinned, r.mark = true, b.chooser.Pinned(), b.trace.mark()
+	}
+	return r
+}
+
+// again forgets a rejected attempt, and returns the seed of the next.
+func (b *builder) again(r *retry) seed.Seed {
+	r.count++
+	b.trace.rewind(r.mark)
+	s := seed.Seed(mix.Children(uint64(r.seed.ForkKey("retry")), mix.Elem).At(r.count))
+	b.at.Attempt = r.at.Attempt + r.count
+	if r.count >= attemptsWithBias {
+		b.at.Bias = choice.BiasOf(s)
+		if r.at.Depth == 0 {
+			b.setBudget(max(r.at.Budget, b.at.Bias.Budget()>>b.halvings))
+		}
+	}
+	if r.count == attemptsAsFixture {
+		b.wide = true
+		if b.chooser == nil {
+			b.chooser = seeded{} // only its choices heed wide
+		}
+	}
+	return s
+}
+
+func (b *builder) endRetry(r *retry) {
+	if r.count == 0 {
+		return
+	}
+	b.at.Bias, b.at.Attempt, b.wide = r.at.Bias, r.at.Attempt, r.wide
+	b.setBudget(r.at.Budget)
+	if !r.tracked {
+		b.chooser = nil
+	}
+}
+
+// An attempter fills a slot, or says why the value that it made is rejected.
+type attempter interface {
+	attempt(b *builder, dst memory.Slot, s seed.Seed) (rejection error)
+}
+
+// untilAccepted repeats an attempt on forks of s. A rejected attempt must leave
+// dst zero.
+func (b *builder) untilAccepted(a attempter, dst memory.Slot, s seed.Seed) {
+	r := b.beginRetry(s)
+	for {
+		spare, nodes := b.spare, b.nodes
+		rejection := a.attempt(b, dst, s)
+		switch {
+		case rejection == nil:
+			b.endRetry(&r)
+			return
+		case r.pinned:
+			b.failPinned(rejection)
+		case r.count+1 >= maxAttempts:
+			b.failf([]error{ErrRejected, rejection}, "%d values in a row were rejected, the last because %v; "+
+				"make valid values directly, with Range, Matching, Map or Func", maxAttempts, rejection)
+		}
+		// Only a short run of attempts is free, or nested rejection could go on for hours.
+		if b.spare = spare; len(b.nesting) == 0 && r.at.Attempt == 0 {
+			b.nodes = nodes
+		}
+		s = b.again(&r)
+	}
+}
+
+// outsideFixture returns what a fixture's domain would be outside a fixture.
+func outsideFixture(d *choice.Domain) *choice.Domain {
+	if d.Wider != nil {
+		return d.Wider
+	}
+	plain := *d
+	plain.Fixture = false
+	return &plain
+}

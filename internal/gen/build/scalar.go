@@ -1,0 +1,109 @@
+package build
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/compono-go/compono/internal/data/choice"
+	"github.com/compono-go/compono/internal/gen/memory"
+	"github.com/compono-go/compono/internal/gen/spec"
+	"github.com/compono-go/compono/seed"
+)
+
+func (n *Scalar) fastest() filler {
+	switch d := n.Domain; {
+	case d.Options != nil || d.Language != nil || d.Sampler != nil || d.Kind == choice.Bytes:
+		return n
+	case d.Kind == choice.Text && d.Fixture && d.FixtureSize() == choice.FixtureText:
+		return (*fixtureWord)(n)
+	case d.Kind == choice.Text:
+		return (*text)(n)
+	case d.Fixture:
+		if steps, ok := d.Grid(); ok {
+			return &fixtureNumber{steps, *n}
+		}
+	}
+	return (*number)(n)
+}
+
+// Scalar is a bool, a number, a string, or bytes.
+type Scalar struct {
+	memory.Cell
+	Domain *choice.Domain
+}
+
+func NewScalar(t reflect.Type, d *choice.Domain) Node {
+	return &Scalar{memory.CellOf(t), d}
+}
+
+func (n *Scalar) fill(b *builder, dst memory.Slot, s seed.Seed) { n.Store(dst, b.choose(n.Domain, s)) }
+
+func (n *Scalar) capture(c *capturer, src memory.Slot) error {
+	v := n.Load(src)
+	if v.Kind != choice.Nil {
+		v.Kind = n.Domain.Kind // an int64 may be an Instant
+	}
+	return c.choose(n.Domain, v)
+}
+
+func (n *Scalar) describe(d *describer) { d.say(spec.DescribeDomain(n.Domain)) }
+
+func (*Scalar) height() int { return 0 }
+
+// ownSeed gives a choice a stream apart from that of a like choice at the same
+// path, such as an Either in an Either.
+func ownSeed(s seed.Seed) seed.Seed { return s.Fork(seed.Param(-1, "")) }
+
+type Listed struct {
+	memory.Layout
+	Values []reflect.Value
+	Domain *choice.Domain
+}
+
+func (n *Listed) fill(b *builder, dst memory.Slot, s seed.Seed) {
+	var i uint64
+	if len(n.Values) > 1 {
+		i = b.choose(n.Domain, ownSeed(s)).Bits
+	}
+	n.Value(dst).Set(n.Values[i])
+	b.trace.madeBy(spec.Opaque, n.Type, reflect.Value{})
+}
+
+func (n *Listed) capture(c *capturer, src memory.Slot) error {
+	switch i := n.find(src); {
+	case i < 0:
+		return c.errorf("it is none of the values that Const or OneOf lists; add it to them")
+	case len(n.Values) == 1:
+		return nil
+	default:
+		return c.choose(n.Domain, n.Domain.Variant(i))
+	}
+}
+
+// find returns the index of the listed value in src, or -1. The strictest test
+// comes first: only bytes tell closures apart, or -0 from 0, and find a NaN, and
+// DeepEqual confuses equal values at different addresses.
+func (n *Listed) find(src memory.Slot) int {
+	v := n.Value(src)
+	for _, same := range []func(known reflect.Value) bool{
+		func(known reflect.Value) bool { return n.SameBytes(n.Hold(known), src) },
+		func(known reflect.Value) bool { return known.Comparable() && v.Comparable() && known.Equal(v) },
+		func(known reflect.Value) bool { return reflect.DeepEqual(known.Interface(), v.Interface()) },
+	} {
+		if i := slices.IndexFunc(n.Values, same); i >= 0 {
+			return i
+		}
+	}
+	return -1
+}
+
+func (n *Listed) describe(d *describer) {
+	if len(n.Values) == 1 {
+		d.say("a constant")
+	} else {
+		d.say(fmt.Sprintf("one of %d listed values", len(n.Values)))
+	}
+}
+
+func (*Listed) height() int { return 0 }

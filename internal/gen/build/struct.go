@@ -1,0 +1,74 @@
+package build
+
+import (
+	"github.com/compono-go/compono/internal/data/choice"
+	"github.com/compono-go/compono/internal/data/mix"
+	"github.com/compono-go/compono/internal/gen/memory"
+	"github.com/compono-go/compono/internal/gen/spec"
+	"github.com/compono-go/compono/seed"
+)
+
+// Struct fills the members of a struct, or the halves of a complex number.
+type Struct struct {
+	Tag mix.Tag
+	// filled are the members that get a value, and all includes those left zero.
+	filled, all []Member
+}
+
+type Member struct {
+	*Part
+	Offset  uintptr
+	Ordinal int
+	Step    choice.Step
+}
+
+func (n *Struct) Add(m Member) {
+	n.all = append(n.all, m)
+	if _, zero := m.Node.(*Zero); !zero {
+		n.filled = append(n.filled, m)
+	}
+}
+
+func (n *Struct) fill(b *builder, dst memory.Slot, s seed.Seed) {
+	siblings := mix.Children(uint64(s), n.Tag)
+	if b.chooser == nil {
+		for i := range n.filled {
+			m := &n.filled[i]
+			m.fast.fill(b, dst.At(m.Offset), seed.Seed(siblings.At(m.Ordinal)))
+		}
+		return
+	}
+	b.trace.expect(len(n.filled))
+	for i := range n.filled {
+		m := &n.filled[i]
+		b.visit(m.Step, m.Part, dst.At(m.Offset), seed.Seed(siblings.At(m.Ordinal)))
+	}
+}
+
+func (n *Struct) capture(c *capturer, src memory.Slot) error {
+	for _, m := range n.all {
+		if err := c.visit(m.Step, m.Part, src.At(m.Offset)); err != nil {
+			return err
+		}
+		if _, zero := m.Node.(*Zero); zero {
+			c.node.Kids = c.node.Kids[:len(c.node.Kids)-1]
+		}
+	}
+	return nil
+}
+
+func (n *Struct) describe(d *describer) {
+	if len(n.all) == 0 {
+		d.say("an empty struct")
+	}
+	for _, m := range n.all {
+		d.visit(spec.SpellStep(m.Step), m.Node)
+	}
+}
+
+func (n *Struct) height() (height int) {
+	for _, m := range n.filled {
+		height = max(height, m.height())
+	}
+	return height
+}

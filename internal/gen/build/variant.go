@@ -1,0 +1,104 @@
+package build
+
+import (
+	"reflect"
+
+	"github.com/compono-go/compono/internal/data/choice"
+	"github.com/compono-go/compono/internal/gen/memory"
+	"github.com/compono-go/compono/internal/gen/spec"
+	"github.com/compono-go/compono/seed"
+)
+
+type Either struct{ Alternatives }
+
+func (n *Either) fill(b *builder, dst memory.Slot, s seed.Seed) {
+	i := b.choose(n.Domain, ownSeed(s)).Bits
+	n.enter(b, i).fill(b, dst, s.Fork(seed.Param(int(i), "")))
+}
+
+func (n *Either) capture(c *capturer, src memory.Slot) (err error) {
+	for i := range n.Nodes {
+		if err = n.captureAs(c, i, src); err == nil {
+			break
+		}
+	}
+	return err
+}
+
+// Alternatives are the nodes that a Variant choice picks among.
+type Alternatives struct {
+	Domain *choice.Domain
+	// All has an entry for each node, and begins with the domain's own Variants.
+	All   []choice.Alternative
+	Nodes []*Part
+}
+
+// enter charges for the ith alternative and returns it.
+func (a *Alternatives) enter(b *builder, i uint64) *Part {
+	if a.All[i].Cyclic {
+		b.charge(1, 1, a.Nodes[i].Weight)
+	}
+	return a.Nodes[i]
+}
+
+func (a *Alternatives) describe(d *describer) {
+	d.say(spec.DescribeDomain(a.Domain))
+	for i, variant := range a.Domain.Variants {
+		d.visit("@"+variant.Name, a.Nodes[i])
+	}
+}
+
+// height also stores each alternative's own, which is how a sample finds the way out.
+func (a *Alternatives) height() int {
+	least := endless
+	for i := range a.Domain.Variants {
+		a.All[i].Height = a.Nodes[i].height()
+		least = min(least, a.All[i].Height+1)
+	}
+	if a.Domain.Nilable {
+		return 0
+	}
+	return least
+}
+
+type Interface struct {
+	memory.Layout
+	Alternatives
+}
+
+func (n *Interface) fill(b *builder, dst memory.Slot, s seed.Seed) {
+	if v := b.choose(n.Domain, s); v.Kind != choice.Nil {
+		variant := n.enter(b, v.Bits)
+		made := variant.Alloc()
+		variant.fill(b, made, s)
+		n.Value(dst).Set(variant.Value(made))
+	}
+}
+
+func (n *Interface) capture(c *capturer, src memory.Slot) error {
+	v := n.Value(src).Elem()
+	if !v.IsValid() {
+		return c.choose(n.Domain, choice.Value{})
+	}
+	var err error
+	for i, variant := range n.Nodes {
+		if v.Type().AssignableTo(variant.Type) && (variant.Type == v.Type() || variant.Type.Kind() == reflect.Interface) {
+			if err = n.captureAs(c, i, variant.Hold(v)); err == nil {
+				return nil
+			}
+		}
+	}
+	if err == nil {
+		err = c.errorf("it holds a %s, which is not among its variants; add that type with Implement", v.Type())
+	}
+	return err
+}
+
+func (a *Alternatives) captureAs(c *capturer, i int, src memory.Slot) error {
+	return c.tentatively(func() error {
+		if err := c.choose(a.Domain, choice.Value{Kind: choice.Variant, Bits: uint64(i), Text: a.All[i].Name}); err != nil {
+			return err
+		}
+		return a.Nodes[i].capture(c, src)
+	})
+}

@@ -1,0 +1,74 @@
+package build
+
+import (
+	"reflect"
+
+	"github.com/compono-go/compono/internal/data/recipe"
+	"github.com/compono-go/compono/internal/gen/memory"
+	"github.com/compono-go/compono/internal/gen/spec"
+)
+
+// View pairs a node of a full tree with the Go value that it gave.
+type View struct {
+	Node *recipe.Node
+	// Value has the declared type of the path, pointers and interfaces included.
+	// It is not valid for a Source.Repeat or one of its steps.
+	Value reflect.Value
+	// Kids are as Node.Kids. A struct's field that nothing fills has none.
+	Kids []*View
+	// Maker made the value of the type Made, which may lie behind Value's pointers
+	// or interface. If several makers share the path, it is the outermost.
+	Maker spec.Maker
+	Made  reflect.Type
+	// Func is the constructor of a Call.
+	Func reflect.Value
+	// Shared is set if the value is a shared one.
+	Shared *View
+}
+
+// view returns the current node's view, or nil if the build is not inspected.
+func (t *trace) view() *View {
+	if t == nil || t.views == nil {
+		return nil
+	}
+	if t.views[t.top()] == nil {
+		t.views[t.top()] = &View{}
+	}
+	return t.views[t.top()]
+}
+
+// keep copies the current node's value, since its slot may be used again.
+func (t *trace) keep(l *memory.Layout, s memory.Slot) {
+	if v := t.view(); v != nil {
+		v.Value = l.Value(l.Hold(l.Value(s)))
+	}
+}
+
+// madeBy is called once the value is made, so that the outermost maker is last.
+func (t *trace) madeBy(maker spec.Maker, made reflect.Type, fn reflect.Value) {
+	if v := t.view(); v != nil {
+		v.Maker, v.Made, v.Func = maker, made, fn
+	}
+}
+
+// viewOf links the views of the tree built, and points them at the nodes of
+// given, from which it was replayed.
+func (t *trace) viewOf(built, given *recipe.Recipe) *View {
+	return t.link(built.Tree, given.Tree).Kids[0]
+}
+
+func (t *trace) link(built, given *recipe.Node) *View {
+	v := t.views[built]
+	if v == nil {
+		v = &View{}
+	}
+	// A Func that does not repeat itself builds another tree.
+	if given.Step != built.Step || len(given.Kids) != len(built.Kids) {
+		given = built
+	}
+	v.Node, v.Kids = given, make([]*View, len(built.Kids))
+	for i, kid := range built.Kids {
+		v.Kids[i] = t.link(kid, given.Kids[i])
+	}
+	return v
+}

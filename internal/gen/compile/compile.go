@@ -1,0 +1,198 @@
+package compile
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/compono-go/compono/internal/gen/build"
+	"github.com/compono-go/compono/internal/gen/memory"
+	"github.com/compono-go/compono/internal/gen/spec"
+)
+
+// A compiler turns one spec into nodes, and gathers its mistakes.
+type compiler struct {
+	mistakes []string
+	reported map[spec.Spec]bool
+	usage
+
+	scopes []*scope
+	layers []*spec.Layer
+	// renewed holds the layers that a Type rule pushes for each value of its type, with that type.
+	renewed map[*spec.Layer]reflect.Type
+	symbols map[any]rune
+	graph
+	allParts []*build.Part
+	shared   map[string]reflect.Type
+	advised  map[identity]*spec.Clause
+	broad    map[reflect.Type]bool
+}
+
+// Plan makes the plan of a spec.
+func Plan(given spec.Spec) *build.Plan {
+	t := given.Type()
+	// A Func often makes a new Range for each draw, so spare it the compiler.
+	if scalar, ok := given.(*spec.Choice); ok {
+		root := build.NewPart(t, build.NewScalar(t, scalar.Domain))
+		root.Finish()
+		return build.NewPlan(root, nil)
+	}
+	c := &compiler{
+		reported: map[spec.Spec]bool{}, symbols: map[any]rune{}, shared: map[string]reflect.Type{},
+		advised: map[identity]*spec.Clause{}, broad: map[reflect.Type]bool{}, renewed: map[*spec.Layer]reflect.Type{},
+		usage: usage{used: map[*spec.Clause]bool{}, blocked: map[*spec.Clause]blockage{}},
+		graph: graph{vertices: map[identity]*vertex{}, links: map[siteKey]*memoized{}},
+	}
+	root := site{typ: t, scope: &scope{}, path: spec.TypeName(t)}
+	n := c.node(root, given)
+	if zero, ok := n.(*build.Zero); ok && zero.Unmade {
+		c.fail(root, "nothing fills it (%s); use OneOf, Map or Func to make such values", zero.Reason)
+	}
+	whole := c.newPart(t, n)
+	c.settleCycles()
+	c.checkUsage()
+	err := c.err(t)
+	if err == nil {
+		for _, p := range c.allParts {
+			p.Finish()
+		}
+	}
+	return build.NewPlan(whole, err)
+}
+
+// node compiles a spec for a site of the spec's type.
+func (c *compiler) node(at site, s spec.Spec) build.Node {
+	switch s := s.(type) {
+	case *spec.ByRules:
+		return c.of(at, s)
+	case *spec.With:
+		return c.with(at, s)
+	case *spec.Choice:
+		return c.scalar(at, s)
+	case *spec.Listed:
+		return c.listed(at, s)
+	case *spec.Slice:
+		return c.sizedSlice(at, s)
+	case *spec.Interface:
+		return c.variants(at, s)
+	case *spec.Rare:
+		return c.rare(at, s)
+	case *spec.Either:
+		return c.either(at, s)
+	case *spec.Recursive:
+		return c.selfReferring(at, s)
+	case *spec.Joined:
+		return c.form(at, s)
+	case *spec.Pointee:
+		return c.dereferenced(at, s)
+	case *spec.Filter:
+		return c.filter(at, s)
+	case *spec.Tidy:
+		return c.tidy(at, s)
+	case *spec.Labelled:
+		return c.described(at, s)
+	case *spec.Shared:
+		return c.share(at, s)
+	case *build.FuncSpec:
+		return c.function(at, s)
+	case *spec.Invalid:
+		return c.invalid(at, s)
+	default:
+		panic(fmt.Sprintf("compose: internal error: no case for the spec %T", s))
+	}
+}
+
+func (c *compiler) err(t reflect.Type) error {
+	switch len(c.mistakes) {
+	case 0:
+		return nil
+	case 1:
+		return errors.New("compose: " + c.mistakes[0])
+	default:
+		return fmt.Errorf("compose: the generator for %s has %d mistakes:\n  - %s", spec.TypeName(t), len(c.mistakes), strings.Join(c.mistakes, "\n  - "))
+	}
+}
+
+func (c *compiler) mistake(text string) {
+	if !slices.Contains(c.mistakes, text) {
+		c.mistakes = append(c.mistakes, text)
+	}
+}
+
+// fail notes a mistake at a site, and returns a node that lets compiling go on.
+func (c *compiler) fail(at site, format string, args ...any) build.Node {
+	c.mistake(at.path + ": " + fmt.Sprintf(format, args...))
+	return c.abandon(at)
+}
+
+// abandon excuses the rules for a faulty site and below it from being unused.
+func (c *compiler) abandon(at site) build.Node {
+	for _, cur := range at.cursors {
+		c.used[cur.Clause] = true
+	}
+	c.replaced = append(c.replaced, at.typ)
+	return &build.Zero{Layout: memory.LayoutOf(at.typ), Reason: "see the mistakes below"}
+}
+
+// expand compiles a type that no rule fills.
+func (c *compiler) expand(at site) build.Node {
+	t := at.typ
+	switch {
+	case isSync(t):
+		return &build.Zero{Layout: memory.LayoutOf(t), Reason: "a " + t.String() + " is ready to use as it is", Internal: true}
+	case t.Kind() == reflect.Struct:
+		// What a struct holds does not depend on the field or the rules that led to it.
+		at.field, at.applied, at.limits = fieldRef{}, nil, limits{}
+		return c.memo(identity{typ: t}, at, c.structure)
+	case t.Name() != "" && nests(t):
+		return c.memo(identity{typ: t}, at, c.expandKind) // type L []L is legal
+	default:
+		return c.expandKind(at)
+	}
+}
+
+func (c *compiler) expandKind(at site) build.Node {
+	switch t := at.typ; t.Kind() {
+	case reflect.Pointer:
+		return c.pointer(at)
+	case reflect.Slice:
+		return c.slice(at)
+	case reflect.Array:
+		return c.array(at)
+	case reflect.Map:
+		return c.mapping(at)
+	case reflect.Complex64, reflect.Complex128:
+		return c.complex(at)
+	case reflect.Interface:
+		return c.fail(at, "the interface %s has no variants; add compose.Implement[%s](...) with a value of each, or compose.Skip", t, spec.TypeName(t))
+	case reflect.Func, reflect.Chan, reflect.UnsafePointer:
+		if at.limits.notNil {
+			return c.fail(at, "NotNil forbids nil, but nothing makes a %s; give it a generator with At or Type", t)
+		}
+		return &build.Zero{Layout: memory.LayoutOf(t), Reason: "nothing makes a " + t.Kind().String(), Unmade: true}
+	default:
+		return build.NewScalar(t, defaultDomain(at, spec.DomainOf(t)))
+	}
+}
+
+// nests reports whether a type that is not a struct can contain itself.
+func nests(t reflect.Type) bool {
+	kind := t.Kind()
+	return kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Array || kind == reflect.Map
+}
+
+// newPart notes the part, whose fast filler is known only once cycles are.
+func (c *compiler) newPart(t reflect.Type, n build.Node) *build.Part {
+	c.allParts = append(c.allParts, build.NewPart(t, n))
+	return c.allParts[len(c.allParts)-1]
+}
+
+func (c *compiler) invalid(at site, s *spec.Invalid) build.Node {
+	if c.reported[s] {
+		return c.abandon(at)
+	}
+	c.reported[s] = true
+	return c.fail(at, "%s", s.Mistake)
+}

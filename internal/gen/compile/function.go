@@ -1,0 +1,96 @@
+package compile
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/compono-go/compono/internal/data/choice"
+	"github.com/compono-go/compono/internal/gen/build"
+	"github.com/compono-go/compono/internal/gen/memory"
+	"github.com/compono-go/compono/internal/gen/spec"
+)
+
+func (c *compiler) dereferenced(at site, s *spec.Pointee) build.Node {
+	// The copy's own rule is not spent, so that a parameter can recurse through it.
+	inner := at.as(s.Pointer.Type())
+	inner.applied, inner.limits = []*spec.Clause{s.Rule}, limits{}
+	c.used[s.Rule] = true
+	return enforce(at, &build.Pointee{Node: c.node(inner, s.Pointer), Layout: memory.LayoutOf(s.Type())})
+}
+
+var errFiltered = errors.New("its Filter does not keep it")
+
+func (c *compiler) filter(at site, s *spec.Filter) build.Node {
+	return &build.Filter{Node: c.adapt(at, s.Inner), Layout: memory.LayoutOf(s.Type()), Keep: s.Keep, Rejection: errFiltered}
+}
+
+func (c *compiler) form(at site, s *spec.Joined) build.Node {
+	n := &build.Form{Joined: s, Layout: memory.LayoutOf(s.Type())}
+	var names []string
+	for _, p := range s.Parts {
+		if p.Name != "" {
+			names = append(names, p.Name)
+		}
+	}
+	if s.What != "" {
+		c.blockBut(at, choice.Param, names, "is made by "+s.What)
+	}
+	if s.Twin != nil {
+		at = at.markApplied(s.Twin)
+	}
+	for _, p := range s.Parts {
+		n.Inputs = append(n.Inputs, c.input(at, s, p))
+	}
+	return enforce(at, n)
+}
+
+func (c *compiler) input(at site, s *spec.Joined, p spec.Part) *build.Part {
+	t := p.Spec.Type()
+	if p.Name == "" {
+		next := at.as(t)
+		next.above, next.field, next.limits = 0, fieldRef{}, limits{notNil: at.limits.notNil}
+		next.cursors = slices.DeleteFunc(slices.Clone(at.cursors), cursor.arrived)
+		return c.newPart(t, c.adapt(next, p.Spec))
+	}
+	next := at.step(spec.PathStep{Kind: choice.Param, Name: p.Name}, t)
+	if s.Maker == spec.Opaque {
+		// With reaches through a Map. So do paths and limits, if it only adjusts its input.
+		if next.above = at.above; t == s.Type() {
+			next.limits, next.field = at.limits, at.field
+			for _, cur := range at.cursors {
+				if !cur.arrived() && cur.Path[cur.taken].Kind != choice.Param {
+					next.cursors = append(next.cursors, cur)
+				}
+			}
+		}
+	}
+	return c.newPart(t, c.override(next, p.Spec, next.scope.layers))
+}
+
+func (c *compiler) function(at site, s *build.FuncSpec) build.Node {
+	c.block(at, "is made by a Func, and no path leads into one; put the rule on the generator that the Func draws from")
+	n := &build.Func{Spec: s}
+	// What a Func draws is unknown, so inside a Recursive it may draw from self.
+	for _, v := range c.within {
+		if v.self != nil {
+			c.reach(v)
+			c.recursive, n.MinHeight = true, 1
+		}
+	}
+	return enforce(at, n)
+}
+
+func (c *compiler) tidy(at site, s *spec.Tidy) build.Node {
+	return &build.Tidy{Node: c.resolve(at), Layout: memory.LayoutOf(s.Type()), Tidy: s.Tidy}
+}
+
+func (c *compiler) share(at site, s *spec.Shared) build.Node {
+	if other, known := c.shared[s.Key]; known && other != s.Type() {
+		return c.fail(at, build.SharedTypes, s.Key, other, s.Type())
+	}
+	c.shared[s.Key] = s.Type()
+	c.block(at, "is shared; put the rule in the shared generator")
+	// The value is the same wherever it is used, so nothing of this position's may shape it.
+	own := site{typ: s.Type(), scope: at.scope, above: at.above, applied: at.applied, path: at.path}
+	return enforce(at, &build.Shared{Part: c.newPart(s.Type(), c.adapt(own, s.Inner)), Step: choice.Step{Kind: choice.Shared, Name: s.Key}})
+}

@@ -1,0 +1,24 @@
+package compile
+
+import (
+	"github.com/compono-go/compono/internal/gen/build"
+	"github.com/compono-go/compono/internal/gen/memory"
+	"github.com/compono-go/compono/internal/gen/spec"
+)
+
+func (c *compiler) scalar(at site, s *spec.Choice) build.Node {
+	d, mistake := retype(s.Domain, s.Type(), at.typ)
+	if mistake != "" {
+		return c.fail(at, "%s", mistake)
+	}
+	d.Fixture = d.Fixture || at.scope.filled
+	if d.Options != nil || d.Language != nil || d.Sampler != nil {
+		return enforce(at, build.NewScalar(at.typ, d))
+	}
+	return build.NewScalar(at.typ, limited(at, d))
+}
+
+func (c *compiler) listed(at site, s *spec.Listed) build.Node {
+	c.block(at, "is a value that Const or OneOf hands out as it is; change that value instead")
+	return enforce(at, &build.Listed{Layout: memory.LayoutOf(s.Type()), Values: s.Values, Domain: indexDomain(at, len(s.Values))})
+}

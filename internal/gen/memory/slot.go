@@ -1,0 +1,106 @@
+// Package memory reads and writes Go values by their addresses. That lets a node
+// write a field by its offset, which makes building cheap and private fields
+// reachable.
+//
+// This file has all of the generators' use of unsafe. It is sound because a [Slot]
+// always points into memory that Go allocated with its true type, offsets and
+// sizes come from reflect, a slot is read and written only as a type with the same
+// layout, and no pointer is ever held as an integer. Pointers are written by typed
+// assignments, so the collector's write barriers run.
+package memory
+
+import (
+	"reflect"
+	"unsafe"
+)
+
+// A Slot is the address of a value whose type the node knows. It holds the zero
+// value until it is filled.
+type Slot struct{ p unsafe.Pointer }
+
+func Of[T any](p *T) Slot { return Slot{unsafe.Pointer(p)} }
+
+// Ref views the slot as a T, which must have the layout of the slot's type.
+func Ref[T any](s Slot) *T { return (*T)(s.p) }
+
+func (s Slot) At(offset uintptr) Slot { return Slot{unsafe.Add(s.p, offset)} }
+
+func (s Slot) IsNil() bool { return s.p == nil }
+
+// SliceHeader is the layout of every slice.
+type SliceHeader struct {
+	Data     Slot
+	Len, Cap int
+}
+
+// A Layout is a type, with what the builder needs to make and measure one.
+type Layout struct {
+	Type reflect.Type
+	Size uintptr
+	// Weight is about how many nodes a value has before any pointer is followed.
+	Weight int
+}
+
+func LayoutOf(t reflect.Type) Layout { return Layout{t, t.Size(), weightOf(t)} }
+
+func weightOf(t reflect.Type) int {
+	weight := 1
+	switch t.Kind() {
+	case reflect.Struct:
+		for i := range t.NumField() {
+			weight += weightOf(t.Field(i).Type)
+		}
+	case reflect.Array:
+		if t.Elem() == ByteType {
+			return 1 + t.Len()/64
+		}
+		weight += t.Len() * weightOf(t.Elem())
+	default:
+	}
+	return weight
+}
+
+func (l *Layout) Alloc() Slot { return Slot{reflect.New(l.Type).UnsafePointer()} }
+
+// Value returns the settable value in s.
+func (l *Layout) Value(s Slot) reflect.Value { return reflect.NewAt(l.Type, s.p).Elem() }
+
+// A Viewer is layout.value without its search for the type's pointer type, which
+// is slow when the program never mentions that type.
+type Viewer struct{ pointerType unsafe.Pointer }
+
+// eface is the layout of an any that holds a pointer.
+type eface struct{ typ, data unsafe.Pointer }
+
+func ViewerOf(t reflect.Type) Viewer {
+	nilPointer := reflect.Zero(reflect.PointerTo(t)).Interface()
+	return Viewer{(*eface)(unsafe.Pointer(&nilPointer)).typ}
+}
+
+func (v Viewer) View(s Slot) reflect.Value {
+	var pointer any
+	*(*eface)(unsafe.Pointer(&pointer)) = eface{v.pointerType, s.p}
+	return reflect.ValueOf(pointer).Elem()
+}
+
+// Hold copies v to a new slot.
+func (l *Layout) Hold(v reflect.Value) Slot {
+	s := l.Alloc()
+	l.Value(s).Set(v)
+	return s
+}
+
+// SameBytes reports whether a copy is still as it was made. Unlike DeepEqual, it
+// finds a NaN unchanged.
+func (l *Layout) SameBytes(a, b Slot) bool {
+	return unsafe.String((*byte)(a.p), l.Size) == unsafe.String((*byte)(b.p), l.Size)
+}
+
+// Expose returns an addressable value without the restrictions that reflect
+// puts on one that it reached through a private field.
+func Expose(v reflect.Value) reflect.Value {
+	return reflect.NewAt(v.Type(), v.Addr().UnsafePointer()).Elem()
+}
+
+// Freeze returns b as a string. No one may write to b's bytes again.
+func Freeze(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }

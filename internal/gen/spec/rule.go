@@ -1,0 +1,182 @@
+package spec
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/compono-go/compono/internal/data/choice"
+)
+
+// Restrict makes b the lengths that d allows.
+func (b Bounds) Restrict(d *choice.Domain) {
+	d.Min, d.Max = uint64(b.Min), uint64(min(b.Max, choice.MaxLength))
+	d.Nilable = d.Nilable && b.Min == 0
+}
+
+// Rule changes what fills some positions of a generator.
+type Rule struct{ rules []*Clause }
+
+// Reach is how specific a rule is. A longer path beats a shorter one, and any
+// path beats these.
+type Reach int
+
+// The reaches, weakest first.
+const (
+	BuiltIn Reach = iota
+	ByType
+	ByField
+	ByPath
+)
+
+type Kind uint8
+
+const (
+	Fills             Kind = iota // with spec
+	Provides                      // what advise says
+	Skips                         // leaves zero
+	BoundsLength                  // bounds the length
+	ForbidsNil                    // NotNil
+	FillsPrivate                  // Unexported
+	BoundsCollections             // CollectionSize
+	WantsFixtures                 // Filled
+	Groups                        // Profile
+)
+
+// A Clause never changes once it is made, so its address is its identity.
+type Clause struct {
+	Kind  Kind
+	Reach Reach
+	// Name is how the user wrote it, for messages.
+	Name    string
+	Mistake string
+
+	// Type is the type that the rule is for, or at which its path starts.
+	Type   reflect.Type
+	Path   []PathStep
+	Match  func(reflect.StructField) bool
+	Advise func(Site) Advice
+	Spec   Spec
+	Length Bounds
+	// members are the rules of a Profile.
+	members []Rule
+	// Fallback marks a rule that the user did not ask for, which yields to any other.
+	Fallback bool
+}
+
+// Bounds limit a length, inclusively.
+type Bounds struct{ Min, Max int }
+
+func (b Bounds) Mistake() string {
+	switch {
+	case b.Min > b.Max:
+		return fmt.Sprintf("the bounds are inverted: %d is above %d; swap them", b.Min, b.Max)
+	case b.Min < 0:
+		return fmt.Sprintf("the length %d is negative; use 0 or more", b.Min)
+	case b.Min > choice.MaxLength:
+		return fmt.Sprintf("the length %d passes the limit of %d; ask for less", b.Min, choice.MaxLength)
+	default:
+		return ""
+	}
+}
+
+func (b Bounds) Intersect(other Bounds) (both Bounds, ok bool) {
+	both = Bounds{max(b.Min, other.Min), min(b.Max, other.Max)}
+	return both, both.Min <= both.Max
+}
+
+func single(r *Clause) Rule { return Rule{[]*Clause{r}} }
+
+// Type fills every value of the spec's type.
+func Type(given Spec) Rule { return typeRule("Type["+TypeName(given.Type())+"]", given) }
+
+func typeRule(name string, given Spec) Rule {
+	return single(&Clause{Reach: ByType, Name: name, Type: given.Type(), Spec: given})
+}
+
+// At fills a path below every value of the type owner.
+func At(owner reflect.Type, path string, given Spec) Rule {
+	r := pathRule("At", owner, path)
+	r.Spec = given
+	return single(r)
+}
+
+// Len bounds the length of the slice, map or string at a path.
+func Len(owner reflect.Type, path string, minLen, maxLen int) Rule {
+	r := pathRule("Len", owner, path)
+	r.Kind, r.Length = BoundsLength, Bounds{minLen, maxLen}
+	if r.Mistake == "" {
+		r.Mistake = r.Length.Mistake()
+	}
+	return single(r)
+}
+
+// NotNil keeps nil out of some paths.
+func NotNil(owner reflect.Type, paths []string) Rule {
+	return pathRules("NotNil", ForbidsNil, owner, paths)
+}
+
+// Skip leaves some paths zero.
+func Skip(owner reflect.Type, paths []string) Rule { return pathRules("Skip", Skips, owner, paths) }
+
+func pathRules(name string, kind Kind, owner reflect.Type, paths []string) Rule {
+	if len(paths) == 0 {
+		return single(&Clause{Name: name + "[" + TypeName(owner) + "]()", Mistake: `it names no path; give one, or "" for the type itself`})
+	}
+	var all Rule
+	for i, path := range paths {
+		if !slices.Contains(paths[:i], path) {
+			r := pathRule(name, owner, path)
+			r.Kind, all.rules = kind, append(all.rules, r)
+		}
+	}
+	return all
+}
+
+func pathRule(name string, owner reflect.Type, path string) *Clause {
+	r := &Clause{Reach: ByPath, Name: fmt.Sprintf("%s[%s](%q)", name, TypeName(owner), path), Type: owner}
+	r.Path, r.Mistake = parsePath(owner, path)
+	return r
+}
+
+// When fills every field that match accepts, and that the spec's type fits.
+func When(match func(reflect.StructField) bool, given Spec) Rule {
+	r := &Clause{Reach: ByField, Name: "When[" + TypeName(given.Type()) + "]", Match: match, Spec: given}
+	if match == nil {
+		r.Mistake = "its function is nil; pass one that picks fields"
+	}
+	return single(r)
+}
+
+// Unexported fills the private fields of a struct type.
+func Unexported(t reflect.Type) Rule {
+	r := &Clause{Kind: FillsPrivate, Name: "Unexported[" + TypeName(t) + "]", Type: Deref(t)}
+	if r.Type.Kind() != reflect.Struct {
+		r.Mistake = fmt.Sprintf("%s is not a struct; name the struct whose private fields you want filled", t)
+	}
+	return single(r)
+}
+
+// CollectionSize bounds every slice and map that has no rule of its own.
+func CollectionSize(minLen, maxLen int) Rule {
+	length := Bounds{minLen, maxLen}
+	return single(&Clause{Kind: BoundsCollections, Name: fmt.Sprintf("CollectionSize(%d, %d)", minLen, maxLen), Length: length, Mistake: length.Mistake()})
+}
+
+var filled = single(&Clause{Kind: WantsFixtures, Name: "Filled()"})
+
+// Filled asks for fixture values.
+func Filled() Rule { return filled }
+
+// Profile groups rules into a weaker layer, in which they may go unused.
+func Profile(rules []Rule) Rule {
+	return single(&Clause{Kind: Groups, Name: "Profile", members: slices.Clone(rules)})
+}
+
+// Join returns several rules as one.
+func Join(rules ...Rule) (all Rule) {
+	for _, r := range rules {
+		all.rules = append(all.rules, r.rules...)
+	}
+	return all
+}

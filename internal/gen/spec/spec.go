@@ -1,0 +1,83 @@
+package spec
+
+import (
+	"fmt"
+	"reflect"
+
+	"github.com/compono-go/compono/internal/gen/memory"
+)
+
+type Either struct {
+	Typed
+	Specs []Spec
+}
+
+// Recursive is a generator that is part of its own body.
+type Recursive struct {
+	Typed
+	Body Spec
+}
+
+type Filter struct {
+	Typed
+	Inner Spec
+	Keep  func(memory.Slot) bool
+}
+
+// A Spec describes how to make the values of a type.
+type Spec interface {
+	// Type is the type of the values.
+	Type() reflect.Type
+}
+
+// Typed is embedded by each spec to give its Type.
+type Typed struct{ T reflect.Type }
+
+func (t Typed) Type() reflect.Type { return t.T }
+
+// Invalid is a generator that was given wrong arguments. The mistake waits for
+// the first use, to be reported with the others and with its path.
+type Invalid struct {
+	Typed
+	Mistake string
+}
+
+// ByRules fills a type by the rules in force, to which it adds its own.
+type ByRules struct {
+	Typed
+	Layers []*Layer
+}
+
+// Of returns the spec of a type and its rules.
+func Of(t reflect.Type, rules ...Rule) Spec { return &ByRules{Typed{t}, LayersOf(rules)} }
+
+// Default returns the spec of whatever the rules in force give for a type.
+func Default(t reflect.Type) Spec { return Of(t) }
+
+// With adds rules that win over those of the Of inside it.
+type With struct {
+	Typed
+	Inner  Spec
+	Layers []*Layer
+}
+
+type Shared struct {
+	Typed
+	Inner Spec
+	Key   string
+}
+
+type Slice struct {
+	Typed
+	Elem   Spec
+	Length Bounds
+}
+
+// SliceOf returns the spec of the slices of elem's values that have a length in bounds.
+func SliceOf(elem Spec, minLen, maxLen int) Spec {
+	t, length := Typed{reflect.SliceOf(elem.Type())}, Bounds{minLen, maxLen}
+	if mistake := length.Mistake(); mistake != "" {
+		return &Invalid{t, fmt.Sprintf("SliceOf(%d, %d): %s", minLen, maxLen, mistake)}
+	}
+	return &Slice{t, elem, length}
+}
