@@ -14,6 +14,7 @@ import (
 	"github.com/compono-go/compono/internal/run/gofuzz"
 	"github.com/compono-go/compono/internal/run/runner"
 	"github.com/compono-go/compono/internal/run/trial"
+	"github.com/compono-go/compono/internal/search/fuzzinput"
 )
 
 const (
@@ -37,7 +38,7 @@ const (
 // Nothing is read from or written to testdata, and the COMPONO_ variables do not apply.
 func LibFuzzer[T any](g *compose.Gen[T], body func(testing.TB, T)) func(data []byte) int {
 	gen := (*plan.Gen[T])(g)
-	target := &libFuzzerTarget[T]{property: runner.Of(gen, body), codec: gofuzz.NewCodec(gen, nil), body: body}
+	target := &libFuzzerTarget[T]{property: runner.Of(gen, body), codec: gofuzz.NewCodec(gen, fuzzinput.NewLibFuzzerDecoder()), body: body}
 	target.runner.Late = func(_ trial.ID, failure trial.Outcome) {
 		panic(fmt.Sprintf("compono: a goroutine failed after its case had ended, so the input that libFuzzer saves "+
 			"may be a later one: %s: %s", trial.ShortPlace(failure.Place), report.Escape(failure.Cause)))

@@ -6,7 +6,6 @@ import (
 	"github.com/compono-go/compono/internal/data/choice"
 	"github.com/compono-go/compono/internal/data/recipe"
 	"github.com/compono-go/compono/internal/gen/plan"
-	"github.com/compono-go/compono/internal/search/dictionary"
 	"github.com/compono-go/compono/internal/search/fuzzinput"
 	"github.com/compono-go/compono/seed"
 )
@@ -19,10 +18,9 @@ type Codec[T any] struct {
 	decoder *fuzzinput.Decoder
 }
 
-// NewCodec returns a codec whose streams can name the given words. Nil decodes as
-// for libFuzzer, and not as an empty dictionary does: see [fuzzinput.NewDecoder].
-func NewCodec[T any](g *plan.Gen[T], words *dictionary.Dictionary) *Codec[T] {
-	return &Codec[T]{g, fuzzinput.NewDecoder(words)}
+// NewCodec returns a codec that reads inputs with the given decoder.
+func NewCodec[T any](g *plan.Gen[T], decoder *fuzzinput.Decoder) *Codec[T] {
+	return &Codec[T]{g, decoder}
 }
 
 // Value builds the value of an input, and returns the seed of its case. The value

@@ -22,6 +22,7 @@ import (
 	"github.com/compono-go/compono/internal/output/report"
 	"github.com/compono-go/compono/internal/run/runner"
 	"github.com/compono-go/compono/internal/search/dictionary"
+	"github.com/compono-go/compono/internal/search/fuzzinput"
 )
 
 // target is a property as a fuzz target. Its type parameter stays behind inputs,
@@ -34,7 +35,9 @@ type target struct {
 // Run makes the property the fuzz target of f. It calls f.Fuzz, or fails or skips f.
 func Run[T any](f *testing.F, g *plan.Gen[T], body func(testing.TB, T), opts runner.Options) {
 	f.Helper()
-	t := target{f, func(words *dictionary.Dictionary) inputs { return &bound[T]{Codec: NewCodec(g, words), body: body} }}
+	t := target{f, func(words *dictionary.Dictionary) inputs {
+		return &bound[T]{Codec: NewCodec(g, fuzzinput.NewDecoder(words)), body: body}
+	}}
 	t.run(runner.Of(g, body), opts)
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/compono-go/compono/internal/gen/plan"
 	"github.com/compono-go/compono/internal/host/subprocess"
 	"github.com/compono-go/compono/internal/run/trial"
+	"github.com/compono-go/compono/internal/search/fuzzinput"
 	"github.com/stretchr/testify/require"
 )
 
@@ -66,7 +67,7 @@ func TestOutcomeCrossesProcesses(t *testing.T) {
 }
 
 func TestInputIsARecipeOnlyIfItFits(t *testing.T) {
-	c := NewCodec((*plan.Gen[[]int])(compose.Of[[]int]()), nil)
+	c := NewCodec((*plan.Gen[[]int])(compose.Of[[]int]()), fuzzinput.NewLibFuzzerDecoder())
 	v, s, err := c.Value([]byte("v1:7{*,[1]=5}"))
 	require.NoError(t, err)
 	require.Equal(t, []int{0, 5}, v)
@@ -94,7 +95,7 @@ func TestMutatedRecipeBreaksNoRule(t *testing.T) {
 	}
 	const mutant = "v1:7{*,First=abcdefgh,Last=nil}"
 	g := compose.Of[names](compose.Filled())
-	in := &bound[names]{Codec: NewCodec((*plan.Gen[names])(g), nil)}
+	in := &bound[names]{Codec: NewCodec((*plan.Gen[names])(g), fuzzinput.NewLibFuzzerDecoder())}
 	v, _, err := in.Value([]byte(mutant))
 	require.NoError(t, err)
 	require.NotNil(t, v.Last)

@@ -10,55 +10,39 @@ import (
 	"github.com/compono-go/compono/seed"
 )
 
-// Builder builds values from choices, as a *plan.Gen does.
-type Builder[T any] interface {
-	Choose(s seed.Seed, c choice.Chooser) (T, error)
-}
-
-// The errors of [Encode] for a value that no input can hold.
+// The errors of an [Encoder] for a case that no input can hold.
 var (
 	ErrTooLarge = errors.New("the value is too large for the fuzzer to mutate")
 	ErrNotUTF8  = errors.New("the value has a string that is not UTF-8, which the fuzzer never makes")
 )
 
-// Encode returns an input that decodes to the value of r, with any dictionary.
-// The recipe must be pinned.
-func Encode[T any](g Builder[T], r *recipe.Recipe) ([]byte, error) {
-	e := encoder{Replayer: recipe.NewReplayer(r, nil)}
-	if _, err := g.Choose(Root, &e); err != nil {
-		return nil, err
-	}
-	if err := e.Finish(); err != nil {
-		return nil, err
-	}
-	dice := mix.Split(r.Seed)
-	// The head lets mutations reach the choices that the value does not have yet. It
-	// is short beside a small value, so that most mutations go to the pins.
-	data := append(appendHead(nil, &dice, min(minHead+len(e.pins)/8, startTags)), e.pins...)
-	if e.collided || len(data) > MaxInput || e.elements > spareElements+len(data) {
-		return nil, ErrTooLarge
-	}
-	return data, nil
-}
-
-// An encoder writes a pin for each choice of a replayer.
-type encoder struct {
+// Encoder is a [choice.Chooser] that replays a recipe, and writes a pin for each
+// choice that it gives. It serves one case, which must be built with the seed [Root].
+type Encoder struct {
 	*recipe.Replayer
+	seed     seed.Seed
 	position position
 	pins     []byte
 	keys     map[uint64]bool
-	collided bool
+	collided bool // two choices have one key, so the input cannot tell them apart
 	elements int
 }
 
-func (e *encoder) Enter(step choice.Step) {
+// NewEncoder returns the encoder of a pinned recipe.
+func NewEncoder(r *recipe.Recipe) *Encoder {
+	return &Encoder{Replayer: recipe.NewReplayer(r, nil), seed: r.Seed, keys: map[uint64]bool{}}
+}
+
+// Enter implements [choice.Chooser].
+func (e *Encoder) Enter(step choice.Step) {
 	if step.Kind == choice.Root {
-		*e = encoder{Replayer: e.Replayer, keys: map[uint64]bool{}}
+		*e = Encoder{Replayer: e.Replayer, seed: e.seed, keys: map[uint64]bool{}}
 	}
 	e.Replayer.Enter(step)
 }
 
-func (e *encoder) Choose(dom *choice.Domain, at *choice.Place) (choice.Value, error) {
+// Choose implements [choice.Chooser].
+func (e *Encoder) Choose(dom *choice.Domain, at *choice.Place) (choice.Value, error) {
 	v, err := e.Replayer.Choose(dom, at)
 	if err != nil {
 		return v, err
@@ -81,4 +65,34 @@ func (e *encoder) Choose(dom *choice.Domain, at *choice.Place) (choice.Value, er
 		e.elements++
 	}
 	return v, nil
+}
+
+// Bytes returns an input that decodes, with any dictionary, to the choices given so
+// far. It does not check that the whole recipe was used: Finish does.
+func (e *Encoder) Bytes() ([]byte, error) {
+	// The header lets mutations reach the choices that the case does not have yet. It
+	// is short beside a small case, so that most mutations go to the pins.
+	rng := mix.Split(e.seed)
+	data := append(appendHeader(nil, &rng, min(minHeader+len(e.pins)/8, startTags)), e.pins...)
+	if e.collided || len(data) > MaxInput || e.elements > spareElements+len(data) {
+		return nil, ErrTooLarge
+	}
+	return data, nil
+}
+
+// Builder builds values from choices, as a *plan.Gen does.
+type Builder[T any] interface {
+	Choose(s seed.Seed, c choice.Chooser) (T, error)
+}
+
+// Encode returns the input for the value of a pinned recipe, for a body that draws nothing.
+func Encode[T any](g Builder[T], r *recipe.Recipe) ([]byte, error) {
+	e := NewEncoder(r)
+	if _, err := g.Choose(Root, e); err != nil {
+		return nil, err
+	}
+	if err := e.Finish(); err != nil {
+		return nil, err
+	}
+	return e.Bytes()
 }

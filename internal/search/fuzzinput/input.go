@@ -5,19 +5,23 @@
 // changes a few choices and leaves the others alone, even when it inserts bytes
 // or makes a list longer. Marks cut an input into three kinds of part:
 //
-//	literal  text: the bytes before the head, or those after a later partMark
-//	head     the bytes after the first partMark
+//	literal  text: the bytes before the header, or those after a later partMark
+//	header   the bytes after the first partMark
 //	pin      the bytes after a pinMark: the key of one choice, then its exact value
 //
-// The head starts with a seed, which decides every choice that nothing else
-// does. Each later byte of it is a tag. A choice answers to a few of the 256
+// The header starts with a seed, which decides every choice that nothing else
+// does. Each later byte of it is a tag. A choice depends on a few of the 256
 // tags, picked by its position in the value, and each of them that occurs
 // reseeds it with the byte that follows. So a mutation reaches any one choice
-// equally often, in a type of ten leaves or of a thousand.
+// equally often, in a type of ten leaves or of a thousand. The steps of a stateful
+// test read the same bytes in order instead, one for each step (script.go).
 //
 // A choice's seed may tell it to take a literal as it stands, which puts a string
-// in the hands of the mutator. An input with no head is one literal, which the
-// strings take just as a raw target would. Pins come from [Encode].
+// in the hands of the mutator. An input with no header is one literal, which the
+// strings take just as a raw target would. Pins come from an [Encoder].
+//
+// A choice with no pin takes a word of the dictionary, an earlier leaf, a literal,
+// or what the default distribution gives. odds.go says how often.
 package fuzzinput
 
 import (
@@ -29,7 +33,7 @@ import (
 )
 
 const (
-	// The marks never occur in UTF-8, and the mutator has no liking for them.
+	// The marks never occur in UTF-8, and are not among the mutator's favourite values.
 	pinMark  = 0xc0
 	partMark = 0xc1
 
@@ -37,10 +41,10 @@ const (
 	// With this many, one mutation reseeds about one choice in eight. More would
 	// spoil too many of the choices that an input has right already.
 	tagsPerChoice = 8
-	// minHead keeps inputs with a stub of a head out of the corpus. They earn their
-	// first steps by luck, and then have no room for the tags of the next.
-	minHead = 32
-	// An input with no head has tags too if it is long, so that it can follow up the
+	// minHeader keeps inputs with a tiny header out of the corpus. They earn some
+	// coverage by luck, and then have no room for the tags of the next step.
+	minHeader = 32
+	// An input with no header has tags too if it is long, so that it can follow up the
 	// coverage that it earns. They start past where a parser looks for magic numbers.
 	untagged = 16
 
@@ -54,12 +58,13 @@ const (
 
 // An input is an index of the parts of a fuzzer's bytes.
 type input struct {
-	// seed is zero if there is no head.
+	// seed is zero if there is no header.
 	seed uint64
-	// salt stands in for the seed of an input with no head, in all choices but text.
+	// salt stands in for the seed of an input with no header, in all choices but text.
 	salt uint64
 	// tags has a hash of all the occurrences of each tag, or zero.
 	tags     [256]uint32
+	script   []byte // the bytes that decide the steps of a stateful test
 	literals [][]byte
 	pins     [][]byte
 	pinIndex map[uint64]int
@@ -69,17 +74,18 @@ func (in *input) parse(data []byte) {
 	*in = input{literals: in.literals[:0], pins: in.pins[:0], pinIndex: in.pinIndex}
 	clear(in.pinIndex)
 	literal, rest, _ := bytes.Cut(data, []byte{partMark})
-	head, rest := cutAtMark(rest)
-	if len(head) < minHead {
-		in.literals, in.salt = append(in.literals, data), saltOf(data)
-		if len(data) >= untagged+minHead {
+	header, rest := cutAtMark(rest)
+	if len(header) < minHeader {
+		in.literals, in.script, in.salt = append(in.literals, data), data, saltOf(data)
+		if len(data) >= untagged+minHeader {
 			in.addTags(data[untagged:])
 		}
 		return
 	}
 	in.literals = append(in.literals, literal)
-	in.seed = hash(littleEndian(head[:seedSize]), 0) ^ hash(0, 0)
-	in.addTags(head[seedSize:])
+	in.seed = hash(littleEndian(header[:seedSize]), 0) ^ hash(0, 0)
+	in.script = header[seedSize:]
+	in.addTags(in.script)
 	for len(rest) > 0 {
 		mark := rest[0]
 		var part []byte
@@ -115,16 +121,17 @@ func cutAtMark(data []byte) (part, rest []byte) {
 
 func isMark(b byte) bool { return b&^1 == pinMark }
 
-// addTags passes over a byte that the next one repeats, so that a run is padding.
-func (in *input) addTags(head []byte) {
-	for i := 1; i < len(head); i++ {
-		if tag, next := head[i-1], head[i]; tag != next {
+// addTags files each byte as a tag, with the byte after it as its value. It skips a
+// byte that the next one repeats, so that a run of equal bytes can serve as padding.
+func (in *input) addTags(header []byte) {
+	for i := 1; i < len(header); i++ {
+		if tag, next := header[i-1], header[i]; tag != next {
 			in.tags[tag] += uint32(hash(uint64(tag), uint64(next)))
 		}
 	}
 }
 
-// tagged returns a hash of the tags that a choice answers to, or zero. The seed
+// tagged returns a hash of the tags that reseed a choice, or zero. The seed
 // picks them too, so two choices that share a tag do not in every input.
 func (in *input) tagged(key uint64) uint64 {
 	var sum uint32

@@ -7,13 +7,13 @@ import (
 	"github.com/compono-go/compono/internal/search/dictionary"
 )
 
-// A name is that of a field, a parameter or a draw, with its words.
+// A name is the dictionary's key for a field, a parameter or a draw, with its words.
 type name struct {
 	key   string
 	words dictionary.Words
 }
 
-// A label is a step that has a name.
+// A label is a step of the path that has a name.
 type label struct {
 	text    string
 	isField bool
@@ -44,6 +44,9 @@ func newNames(dict *dictionary.Dictionary) names {
 
 func (n *names) reset() { n.labels, n.hasName = n.labels[:0], n.hasName[:0] }
 
+// depth returns the number of steps in the path.
+func (n *names) depth() int { return len(n.hasName) }
+
 func (n *names) enter(step choice.Step) {
 	n.hasName = append(n.hasName, step.Name != "")
 	if step.Name != "" {
@@ -59,7 +62,8 @@ func (n *names) leave() {
 	n.hasName = n.hasName[:last]
 }
 
-// inCollection reports whether the path has a step with no name besides the root.
+// inCollection reports whether the path goes through an element. Only elements and
+// the first step have no name.
 func (n *names) inCollection() bool { return len(n.hasName) > len(n.labels)+1 }
 
 // innermost returns the last name on the path, or "".
@@ -133,24 +137,23 @@ func (n *names) words(role dictionary.Role) []choice.Value {
 	return nil
 }
 
-// word picks a word in a role. Now and then it is one of any name, in case the
-// dictionary has lost track of the value on its way to a comparison.
+// word picks a word in a role, mostly one of the current path's.
 func (d *Decoder) word(role dictionary.Role) (choice.Value, bool) {
 	words := d.names.words(role)
-	if d.chance(1) || len(words) == 0 && d.chance(2) {
+	if d.chance(anyName) || len(words) == 0 && d.chance(anyNameIfNone) {
 		words = d.names.all.words[role]
 	}
 	return d.pick(words)
 }
 
-// pick favours the first words of a long list, which have the best evidence.
+// pick picks one of the words, favouring the first of a long list.
 func (d *Decoder) pick(words []choice.Value) (choice.Value, bool) {
 	const short = 16
 	if len(words) == 0 {
 		return choice.Value{}, false
 	}
-	if len(words) > short && d.chance(8) {
+	if len(words) > short && d.chance(earlyWord) {
 		words = words[:short]
 	}
-	return words[d.dice.Below(len(words))], true
+	return words[d.rng.Below(len(words))], true
 }

@@ -8,21 +8,22 @@ import (
 	"github.com/compono-go/compono/internal/search/dictionary"
 )
 
-// number may choose a number or an instant in place of the ordinary distribution.
+// number may choose a number or an instant in place of the default distribution. The
+// position of a Pick is left to that, as no word or other leaf says anything of it.
 func (d *Decoder) number(dom *choice.Domain) (v choice.Value, ok bool) {
-	if d.place.SimplestOnly {
+	if d.place.SimplestOnly || dom.Position {
 		return v, false
 	}
-	if d.chance(d.temper.words) {
+	if d.chance(d.profile.words) {
 		v, ok = d.fromWords(dom)
 	}
-	if !ok && d.chance(d.temper.copies) {
+	if !ok && d.chance(d.profile.copies) {
 		v, ok = d.earlier(dom.Kind)
-		if ok && dom.Options == nil && d.chance(4) {
+		if ok && dom.Options == nil && d.chance(nudgeCopy) {
 			v = d.nudge(v, dom)
 		}
 	}
-	if !ok && d.chance(d.temper.literals/2) && d.chance(4) {
+	if !ok && d.chance(d.profile.literals/2) && d.chance(literalNumber) {
 		v, ok = exactNumber(d.literal(), dom), true
 	}
 	v.Kind = dom.Kind
@@ -36,22 +37,22 @@ func (d *Decoder) fromWords(dom *choice.Domain) (choice.Value, bool) {
 	if dom.Kind == choice.Instant {
 		role, distance = dictionary.Instant, dictionary.Span
 	}
-	if len(d.names.words(dictionary.Peer)) > 0 && d.chance(8) {
+	if len(d.names.words(dictionary.Peer)) > 0 && d.chance(peerNumber) {
 		if v, ok := d.peer(dom.Kind); ok {
 			return d.shift(v, distance, dom), true
 		}
 	}
 	v, ok := d.numberWord(role, dom)
-	roll := d.dice.Below(16)
-	if dom.Kind == choice.Instant && d.chance(8) {
-		roll = 8 + roll/2 // dates are bounds far more often than they are exact
+	roll := d.roll()
+	if dom.Kind == choice.Instant && d.chance(inexactDate) {
+		roll = exactWord + roll/2
 	}
 	switch {
-	case !ok || roll < 8 || dom.Options != nil:
+	case !ok || roll < exactWord || dom.Options != nil:
 		return v, ok
-	case roll < 12:
+	case roll < exactWord+nudgedWord:
 		return d.nudge(v, dom), true
-	case roll < 15:
+	case roll < exactWord+nudgedWord+betweenWords:
 		other, _ := d.numberWord(role, dom)
 		return d.between(v, other), true
 	default:
@@ -59,20 +60,21 @@ func (d *Decoder) fromWords(dom *choice.Domain) (choice.Value, bool) {
 	}
 }
 
-// retime may move an instant within its day or its fortnight. It has tags of its
+// moveInstant may move an instant within its day or its fortnight. It has tags of its
 // own, so that a mutation can keep a month that matters and try another hour.
-func (d *Decoder) retime(v choice.Value, key uint64, dom *choice.Domain) choice.Value {
+func (d *Decoder) moveInstant(v choice.Value, key uint64, dom *choice.Domain) choice.Value {
 	const day = 24 * 60 * 60
-	record := d.in.tagged(^key)
-	if record == 0 {
+	tags := d.in.tagged(^key)
+	if tags == 0 {
 		return v
 	}
 	moved := v
-	switch d.dice = mix.Split(hash(key, record)); d.dice.Below(8) {
-	case 0:
-		moved.Bits += uint64(day * (d.dice.Below(15) - 7))
-	case 1, 2:
-		moved.Bits += d.dice.UpTo(day-1) - v.Bits%day
+	d.rng = mix.Split(hash(key, tags))
+	switch roll := d.roll(); {
+	case roll < otherDay:
+		moved.Bits += uint64(day * (d.rng.Below(15) - 7))
+	case roll < otherDay+otherHour:
+		moved.Bits += d.rng.UpTo(day-1) - v.Bits%day
 	}
 	if dom.Allows(moved) {
 		return moved
@@ -103,16 +105,16 @@ func rounded(f float64, dom *choice.Domain) choice.Value {
 
 // nudge moves v up or down, mostly by the least step.
 func (d *Decoder) nudge(v choice.Value, dom *choice.Domain) choice.Value {
-	sign, far := int64(d.dice.Below(2)*2-1), d.chance(4)
+	sign, far := int64(d.rng.Below(2)*2-1), d.chance(farNudge)
 	switch {
 	case v.Kind == choice.Float && far:
-		return rounded(v.Float()+float64(sign)*d.dice.Fraction(), dom)
+		return rounded(v.Float()+float64(sign)*d.rng.Fraction(), dom)
 	case v.Kind == choice.Float:
 		return rounded(v.Float()+float64(sign)*max(math.Abs(v.Float()), 1)/(1<<20), dom)
 	case far && v.Kind == choice.Instant:
-		sign *= int64(d.dice.UpTo(1 << (10 + d.dice.Below(16))))
+		sign *= int64(d.rng.UpTo(1 << (10 + d.rng.Below(16))))
 	case far:
-		sign *= int64(d.dice.UpTo(2 << d.dice.Below(10)))
+		sign *= int64(d.rng.UpTo(2 << d.rng.Below(10)))
 	}
 	v.Bits += uint64(sign)
 	return v
@@ -120,15 +122,18 @@ func (d *Decoder) nudge(v choice.Value, dom *choice.Domain) choice.Value {
 
 // shift may move v by a word in the given role, give or take a little.
 func (d *Decoder) shift(v choice.Value, role dictionary.Role, dom *choice.Domain) choice.Value {
-	if by, ok := d.numberWord(role, dom); ok && d.chance(10) {
-		sign := [4]int64{1, 1, 1, -1}[d.dice.Below(4)]
+	if by, ok := d.numberWord(role, dom); ok && d.chance(shiftByWord) {
+		sign := int64(1)
+		if d.chance(shiftDown) {
+			sign = -1
+		}
 		if v.Kind == choice.Float {
 			v = rounded(v.Float()+float64(sign)*by.Float(), dom)
 		} else {
 			v.Bits += uint64(sign * by.Int())
 		}
 	}
-	if d.chance(6) {
+	if d.chance(nudgeShifted) {
 		return d.nudge(v, dom)
 	}
 	return v
@@ -138,12 +143,12 @@ func (d *Decoder) shift(v choice.Value, role dictionary.Role, dom *choice.Domain
 func (d *Decoder) between(a, b choice.Value) choice.Value {
 	switch {
 	case a.Kind == choice.Float:
-		return choice.FloatValue(a.Float() + (b.Float()-a.Float())*d.dice.Fraction())
-	case a.Bits&b.Bits == 0 && d.chance(8):
+		return choice.FloatValue(a.Float() + (b.Float()-a.Float())*d.rng.Fraction())
+	case a.Bits&b.Bits == 0 && d.chance(unionOfFlags):
 		a.Bits |= b.Bits
 	default:
 		lo, hi := min(a.Int(), b.Int()), max(a.Int(), b.Int())
-		a.Bits = uint64(lo) + d.dice.UpTo(uint64(hi-lo))
+		a.Bits = uint64(lo) + d.rng.UpTo(uint64(hi-lo))
 	}
 	return a
 }

@@ -15,27 +15,27 @@ func Starts(s seed.Seed) [][]byte {
 	return [][]byte{
 		// Here every mutation goes to the text of strings, and in the next to tags.
 		{},
-		appendHead(nil, &r, startTags),
-		// This has the value of the first, and can go on from the coverage that it earns.
+		appendHeader(nil, &r, startTags),
+		// This decodes to the value of the first, but has room for tags to vary it.
 		append([]byte{partMark}, make([]byte, seedSize+startTags)...),
 	}
 }
 
-// AppendRandom appends a random input to data. Most have few tags, so that the
-// temper of their seed shows.
+// AppendRandom appends a random input to data. Most have few tags, so that most
+// choices keep the profile of the input's seed.
 func AppendRandom(data []byte, s seed.Seed) []byte {
 	r := mix.Split(s)
 	data = appendNoise(data, &r, r.Below(12))
-	data = appendHead(data, &r, 1<<r.Below(6))
+	data = appendHeader(data, &r, 1<<r.Below(6))
 	for range r.Below(3) {
 		data = appendNoise(append(data, partMark), &r, r.Below(24))
 	}
 	return data
 }
 
-func appendHead(data []byte, r *mix.Split, tags int) []byte {
+func appendHeader(data []byte, r *mix.Split, tags int) []byte {
 	data = appendNoise(append(data, partMark), r, seedSize+tags)
-	for range minHead - seedSize - tags {
+	for range minHeader - seedSize - tags {
 		data = append(data, data[len(data)-1]) // padding
 	}
 	return data

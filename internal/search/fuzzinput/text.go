@@ -7,8 +7,8 @@ import (
 	"github.com/compono-go/compono/internal/search/dictionary"
 )
 
-// inventText chooses a string or bytes.
-func (d *Decoder) inventText(dom *choice.Domain) choice.Value {
+// generateText chooses a string or bytes.
+func (d *Decoder) generateText(dom *choice.Domain) choice.Value {
 	if !d.place.SimplestOnly {
 		if v, ok := d.unusualText(dom); ok {
 			if v, ok = fitText(v.Text, dom); ok {
@@ -27,12 +27,13 @@ func fitText(text string, dom *choice.Domain) (choice.Value, bool) {
 	return dom.Nearest(choice.Value{Kind: dom.Kind, Text: text})
 }
 
-// unusualText may choose text in place of the ordinary distribution.
+// unusualText may choose text in place of the default distribution.
 func (d *Decoder) unusualText(dom *choice.Domain) (choice.Value, bool) {
 	pieces := d.names.words(dictionary.Piece)
-	wantsWord := d.chance(d.temper.words)
-	if d.temper == bareTemper {
-		// Only text that no parser reads gets a word, as it may guard the way to one.
+	wantsWord := d.chance(d.profile.words)
+	if d.profile == rawProfile {
+		// Text that a parser reads must be the input. Other text gets a word, since a
+		// check of it may stand between the input and the parser.
 		wantsWord = len(pieces) == 0 && len(d.names.words(dictionary.Whole)) > 0
 	}
 	if wantsWord {
@@ -40,17 +41,15 @@ func (d *Decoder) unusualText(dom *choice.Domain) (choice.Value, bool) {
 			return v, true
 		}
 	}
-	if d.chance(d.temper.copies) {
+	if d.chance(d.profile.copies) {
 		if v, ok := d.earlier(dom.Kind); ok {
 			return v, true
 		}
 	}
-	// Text that may go to a parser is nearly always a literal. A sample that earned
-	// the first steps into the parser would be a dead end, as no mutation can take
-	// it one byte further.
-	rate := d.temper.literals
+	// Bytes, and text whose parts the source looks at, may go to a parser.
+	rate := d.profile.literals
 	if dom.Kind == choice.Bytes && dom.Min < dom.Max || len(pieces) > 0 {
-		rate = max(rate, 14)
+		rate = max(rate, parserLiteral)
 	}
 	if dom.Options != nil || !d.chance(rate) {
 		return choice.Value{}, false
@@ -59,30 +58,31 @@ func (d *Decoder) unusualText(dom *choice.Domain) (choice.Value, bool) {
 	return choice.TextValue(string(d.scratch)), true
 }
 
+// textFromWords gives a peer, text of a wanted length, a whole word, or text with a piece in it.
 func (d *Decoder) textFromWords(dom *choice.Domain, pieces []choice.Value) (choice.Value, bool) {
-	if len(d.names.words(dictionary.Peer)) > 0 && d.chance(4) {
+	if len(d.names.words(dictionary.Peer)) > 0 && d.chance(peerText) {
 		if v, ok := d.peer(dom.Kind); ok {
 			return v, true
 		}
 	}
-	if len(d.names.words(dictionary.Length)) > 0 && d.chance(2) {
-		return d.sizedText(dom, pieces)
+	if len(d.names.words(dictionary.Length)) > 0 && d.chance(sizedText) {
+		return d.textOfLength(dom, pieces)
 	}
 	wholes := d.names.words(dictionary.Whole)
-	if len(pieces) == 0 && d.chance(14) || d.dice.Below(len(wholes)+len(pieces)) < len(wholes) {
+	if len(pieces) == 0 && d.chance(ownWhole) || d.rng.Below(len(wholes)+len(pieces)) < len(wholes) {
 		return d.word(dictionary.Whole)
 	}
 	piece, ok := d.word(dictionary.Piece)
-	if !ok || d.chance(3) {
+	if !ok || d.chance(barePiece) {
 		return piece, ok
 	}
 	text := d.scratch[:0]
-	switch roll := d.dice.Below(8); {
+	switch roll := d.roll(); {
 	case dom.Language != nil:
-		text = overlay(append(text, dom.Sample(&d.place).Text...), piece.Text, roll < 4)
-	case roll < 4:
+		text = overlay(append(text, dom.Sample(&d.place).Text...), piece.Text, roll < pieceFirst)
+	case roll < pieceFirst:
 		text = d.appendFiller(append(text, piece.Text...), dom, pieces)
-	case roll < 6:
+	case roll < pieceFirst+pieceLast:
 		text = append(d.appendFiller(text, dom, pieces), piece.Text...)
 	default:
 		other, _ := d.word(dictionary.Piece)
@@ -104,21 +104,21 @@ func overlay(text []byte, piece string, atStart bool) []byte {
 
 // appendFiller appends what goes beside a piece, which is mostly a literal.
 func (d *Decoder) appendFiller(text []byte, dom *choice.Domain, pieces []choice.Value) []byte {
-	if d.chance(14) {
+	if d.chance(literalFiller) {
 		return d.appendLiteral(text, d.literal(), dom.Kind, pieces)
 	}
 	return append(text, dom.Sample(&d.place).Text...)
 }
 
-// sizedText gives text of about a length that the source asks for.
-func (d *Decoder) sizedText(dom *choice.Domain, pieces []choice.Value) (choice.Value, bool) {
+// textOfLength gives text of about a length that the source asks for.
+func (d *Decoder) textOfLength(dom *choice.Domain, pieces []choice.Value) (choice.Value, bool) {
 	word, _ := d.word(dictionary.Length)
-	size := word.Int() + int64(d.dice.Below(3)) - 1
+	size := word.Int() + int64(d.rng.Below(3)) - 1
 	if size < 0 || size > int64(d.text) {
 		return choice.Value{}, false
 	}
 	text := d.scratch[:0]
-	if piece, ok := d.pick(pieces); ok && d.chance(8) {
+	if piece, ok := d.pick(pieces); ok && d.chance(pieceInSized) {
 		text = append(text, piece.Text...)
 	}
 	for text = d.appendFiller(text, dom, pieces); len(text) < int(size); {
@@ -128,11 +128,10 @@ func (d *Decoder) sizedText(dom *choice.Domain, pieces []choice.Value) (choice.V
 	return choice.TextValue(string(text[:size])), true
 }
 
-// literal picks one of the input's literals, mostly the first. Many leaves may
-// take the same one, so a mutation of it is not wasted on a leaf that nobody reads.
+// literal picks one of the input's literals, mostly the first.
 func (d *Decoder) literal() []byte {
 	i := 0
-	for i+1 < len(d.in.literals) && d.chance(6) {
+	for i+1 < len(d.in.literals) && d.chance(laterLiteral) {
 		i++
 	}
 	return d.in.literals[i]

@@ -96,6 +96,7 @@ func TestAFewBytesVaryTheValueOnlyForLibFuzzer(t *testing.T) {
 		}
 		return len(seen)
 	}
-	require.Greater(t, distinct(fuzzinput.NewDecoder(nil)), 90)
+	require.Greater(t, distinct(fuzzinput.NewLibFuzzerDecoder()), 90)
+	require.Equal(t, 1, distinct(fuzzinput.NewDecoder(nil)))
 	require.Equal(t, 1, distinct(fuzzinput.NewDecoder(wordsOf(t, ""))))
 }

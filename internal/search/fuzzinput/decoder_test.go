@@ -146,7 +146,7 @@ func TestRandomInputsObeyTheRules(t *testing.T) {
 }
 
 func TestEncodedValuesDecodeWithAnyDictionaryAndSurviveMutation(t *testing.T) {
-	decoders := []*fuzzinput.Decoder{fuzzinput.NewDecoder(nil), fuzzinput.NewDecoder(awkwardWords(t))}
+	decoders := []*fuzzinput.Decoder{fuzzinput.NewLibFuzzerDecoder(), fuzzinput.NewDecoder(awkwardWords(t))}
 	for s := range seed.Seed(200) {
 		_, r, err := samples.Record(s, nil)
 		require.NoError(t, err)

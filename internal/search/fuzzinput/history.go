@@ -25,15 +25,15 @@ func (d *Decoder) remember(v choice.Value) {
 	d.history = append(d.history, leaf{d.names.innermost(), v})
 }
 
-// earlier picks an earlier leaf that is akin to the kind: one that the source
-// compares this one with, one of the same name, or any.
+// earlier picks an earlier leaf whose value suits the kind. It prefers one that the
+// source compares this one with, and then one of the same name.
 func (d *Decoder) earlier(kind choice.Kind) (choice.Value, bool) {
-	if d.chance(12) {
+	if d.chance(copyPeer) {
 		if v, ok := d.peer(kind); ok {
 			return v, true
 		}
 	}
-	if own := d.names.innermost(); d.chance(12) {
+	if own := d.names.innermost(); d.chance(copyNamesake) {
 		if v, ok := d.find(kind, func(name string) bool { return name == own }); ok {
 			return v, true
 		}
@@ -51,13 +51,12 @@ func (d *Decoder) peer(kind choice.Kind) (choice.Value, bool) {
 	return d.find(kind, func(name string) bool { return d.names.of(name, true).key == want })
 }
 
-// find searches the history from a random place on. That is often its end, so
-// that a leaf keeps its source when others come between.
+// find searches the history backwards for a leaf whose kind and name fit.
 func (d *Decoder) find(kind choice.Kind, fits func(string) bool) (choice.Value, bool) {
 	n := len(d.history)
 	start := n
-	if d.chance(8) {
-		start += d.dice.Below(n + 1)
+	if d.chance(copyAnywhere) {
+		start += d.rng.Below(n + 1)
 	}
 	for back := 1; back <= n; back++ {
 		if l := &d.history[(start-back)%n]; family(l.value.Kind) == family(kind) && fits(l.name) {
@@ -67,6 +66,7 @@ func (d *Decoder) find(kind choice.Kind, fits func(string) bool) (choice.Value, 
 	return choice.Value{}, false
 }
 
+// family maps the kinds whose values can stand in for each other to one of them.
 func family(kind choice.Kind) choice.Kind {
 	switch kind {
 	case choice.Uint:
