@@ -89,11 +89,22 @@ func (c *compiler) plainBytes(at site) bool {
 
 func (c *compiler) sliceOf(at site, elem spec.Spec, own *spec.Bounds) build.Node {
 	n := &build.Slice{Viewer: memory.ViewerOf(at.typ), Domain: lengthDomain(at, choice.Length, own)}
+	if listsOperations(at.typ.Elem(), elem) {
+		n.Domain.Operations, n.Domain.Widest().Operations = true, true
+	}
 	c.optionally(markCyclic(n.Domain), func() { n.Elems = c.parts(at, choice.Elem, at.typ.Elem(), elem, longest(n.Domain)) })
 	if zero, ok := n.Elems.Unfillable(); ok && at.limits == (limits{}) {
 		return zero.As(at.typ)
 	}
 	return n
+}
+
+// listsOperations reports whether a slice looks like the steps of a stateful test:
+// its elements are a named interface, or SliceOf was given an Either. Rules must
+// not enter into this, or a rule for the elements would change the slice's length.
+func listsOperations(elem reflect.Type, given spec.Spec) bool {
+	_, isEither := given.(*spec.Either)
+	return isEither || elem.Kind() == reflect.Interface && elem.PkgPath() != ""
 }
 
 func (c *compiler) array(at site) build.Node {

@@ -110,6 +110,7 @@ func markCyclic(d *choice.Domain) func() {
 	allowed := d.Widest()
 	return func() {
 		d.Cyclic, allowed.Cyclic = true, true
+		d.Operations, allowed.Operations = false, false // such a slice holds a tree's children
 		d.Nilable, d.Min = allowed.Nilable, allowed.Min
 	}
 }
