@@ -17,8 +17,13 @@ func (s *Shrinker) Explain(b Budget) (marked *recipe.Recipe, complete bool) {
 	e := &explainer{Shrinker: s, marks: s.best.edit(), leads: map[int]bool{}}
 	e.marks.Node(0)
 	complete = s.within(b, e.explain)
+	s.restIsFree = complete
 	return e.marks.Finish(), complete
 }
+
+// RestIsFree reports whether the last call of Explain found that the case fails
+// whatever its unmarked parts are.
+func (s *Shrinker) RestIsFree() bool { return s.restIsFree }
 
 type explainer struct {
 	*Shrinker

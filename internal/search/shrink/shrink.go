@@ -46,6 +46,8 @@ type Shrinker struct {
 	runs     int
 	budget   Budget // with Runs counted from the first run of all
 	spent    bool
+
+	restIsFree bool
 }
 
 // New returns a shrinker for the failing case whose full tree is start. test runs
