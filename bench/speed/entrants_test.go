@@ -67,10 +67,10 @@ func loops() []loop {
 	}
 }
 
-func checking(g *compose.Gen[Order]) job {
-	last := new(Order)
+func checking[T any](g *compose.Gen[T]) job {
+	last := new(T)
 	return func(t testing.TB, n int) any {
-		fuzz.Check(quiet{t}, g, func(_ testing.TB, o Order) { *last = o }, fuzz.Cases(n))
+		fuzz.Check(quiet{t}, g, func(_ testing.TB, v T) { *last = v }, fuzz.Cases(n))
 		return last
 	}
 }

@@ -38,7 +38,7 @@ func TestTable(t *testing.T) {
 	for _, part := range []struct {
 		name  string
 		print func(*testing.T)
-	}{{"create", printCreate}, {"loops", printLoops}, {"scaling", printScaling}, {"pod", printFirstUse}} {
+	}{{"create", printCreate}, {"loops", printLoops}, {"recorded", printRecorded}, {"scaling", printScaling}, {"pod", printFirstUse}} {
 		t.Run(part.name, part.print)
 	}
 }
@@ -133,6 +133,18 @@ func printLoops(t *testing.T) {
 			ratio = fmt.Sprintf("**%.1f** times %s", rates[l.name]/rates[l.rival], l.rival)
 		}
 		fmt.Printf("| %s | %.0f | %.0f | %.0f | %s |\n", l.name, s.leaves, s.textBytes, rates[l.name], ratio)
+	}
+}
+
+func printRecorded(t *testing.T) {
+	header(append([]string{"Time, times a fresh case's, allocations"}, ways[:]...)...)
+	for _, s := range subjects() {
+		fmt.Printf("| %s |", s.name)
+		costs := race(t, s.jobs[:])
+		for _, c := range costs {
+			fmt.Printf(" %v, **%.1f**, %.0f |", duration(c.nanos), c.nanos/costs[0].nanos, c.allocs)
+		}
+		fmt.Println()
 	}
 }
 

@@ -41,8 +41,13 @@ type fitFrame struct {
 
 // NewFitter returns a chooser for one build from r.
 func NewFitter(r *Recipe) *Fitter {
-	return &Fitter{tree: r.Tree, frames: make([]fitFrame, 1, 16)}
+	f := &Fitter{}
+	f.Reset(r)
+	return f
 }
+
+// Reset readies f for a build from r, and keeps its memory.
+func (f *Fitter) Reset(r *Recipe) { f.tree, f.frames = r.Tree, append(f.frames[:0], fitFrame{}) }
 
 func (f *Fitter) top() *fitFrame { return &f.frames[len(f.frames)-1] }
 

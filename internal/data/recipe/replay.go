@@ -28,11 +28,18 @@ type frame struct {
 // NewReplayer returns the chooser for r. For a pinned r, base is nil. Otherwise it
 // is the full record of r.Seed, and answers where r is silent.
 func NewReplayer(r, base *Recipe) *Replayer {
+	p := &Replayer{}
+	p.Reset(r, base)
+	return p
+}
+
+// Reset makes p what [NewReplayer] returns, and keeps its memory.
+func (p *Replayer) Reset(r, base *Recipe) {
 	top := frame{pins: cursorAt(r.Tree)}
 	if base != nil {
 		top.base = cursorAt(base.Tree)
 	}
-	return &Replayer{pinned: r.Pinned, frames: append(make([]frame, 0, 8), top)}
+	p.pinned, p.frames = r.Pinned, append(p.frames[:0], top)
 }
 
 func (p *Replayer) current() *frame { return &p.frames[len(p.frames)-1] }

@@ -44,6 +44,10 @@ type builder struct {
 	// text is the block that strings are cut from. It outlives one value.
 	text     []byte
 	textUsed int
+	// spareTrace, fitter and replayer outlive one value too, to save their allocations.
+	spareTrace *trace
+	fitter     recipe.Fitter
+	replayer   recipe.Replayer
 }
 
 // seeded answers as the fast path does, for a build that needs paths.
@@ -60,6 +64,9 @@ func (seeded) Choose(d *choice.Domain, at *choice.Place) (choice.Value, error) {
 }
 
 func (b *builder) build(o *Request, dst memory.Slot) error {
+	if b.plan.err != nil {
+		return b.plan.err
+	}
 	for halvings := 0; ; halvings++ {
 		err := b.attempt(o, dst, halvings)
 		switch {
@@ -99,7 +106,8 @@ func (b *builder) start(o *Request, halvings int) {
 	b.steps, b.shared, b.source, b.trace = b.steps[:0], b.shared[:0], nil, nil
 	b.reset(halvings, o.Chooser == nil && b.at.Budget > 0)
 	if o.Record {
-		b.trace = newTrace(o.inspect)
+		b.spareTrace = b.spareTrace.restart(o.inspect)
+		b.trace = b.spareTrace
 		if o.Chooser == nil {
 			b.chooser = seeded{}
 		}

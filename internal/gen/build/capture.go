@@ -22,17 +22,18 @@ type capturer struct {
 	nesting, nodes int
 }
 
-func (p *Plan) capture(src memory.Slot) (*recipe.Recipe, error) {
+// Capture returns the full tree that gives v.
+func (p *Plan) Capture(v reflect.Value) (*recipe.Recipe, error) {
 	if p.err != nil {
 		return nil, p.err
 	}
 	c := &capturer{root: p.root.Type, tree: &recipe.Node{}}
 	c.node = c.tree
-	if err := c.visit(choice.Step{}, p.root, src); err != nil {
+	if err := c.visit(choice.Step{}, p.root, p.root.Hold(v)); err != nil {
 		return nil, err
 	}
 	// Replaying applies the limits of a build, and gives the tree its usual form.
-	full, _, err := p.replay(&recipe.Recipe{Pinned: true, Tree: c.tree}, p.root.Alloc(), false)
+	_, full, err := p.Replay(&recipe.Recipe{Pinned: true, Tree: c.tree})
 	return full, err
 }
 

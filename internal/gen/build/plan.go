@@ -9,35 +9,9 @@ import (
 	"github.com/compono-go/compono/seed"
 )
 
-// Replay builds exactly the case r with p, a plan for a T, and returns its full tree.
-func Replay[T any](p *Plan, r *recipe.Recipe) (v T, full *recipe.Recipe, err error) {
-	full, _, err = p.replay(r, memory.Of(&v), false)
-	return v, full, err
-}
-
-// Inspect builds the full tree r afresh, and pairs each of its nodes with its Go value.
-func (p *Plan) Inspect(r *recipe.Recipe) (*View, error) {
-	_, view, err := p.replay(r, p.root.Alloc(), true)
-	return view, err
-}
-
-// build fills the slot that a pooled builder owns, so that v stays off the heap.
-func Value[T any](p *Plan, o *Request) (v T, full *recipe.Recipe, err error) {
-	if p.err != nil {
-		return v, nil, p.err
-	}
-	b := p.builder()
-	if err = b.build(o, b.scratch); err == nil {
-		scratch := memory.Ref[T](b.scratch)
-		v, *scratch = *scratch, v
-		full = b.recorded()
-	}
-	p.release(b)
-	return v, full, err
-}
-
-// Plan is a compiled generator. Its exported methods serve types that are known
-// only at run time; [Gen] is its typed face.
+// Plan is a compiled generator. It is safe for concurrent use. The functions
+// [Value], [Fit] and [Replay] serve a static type, which must be the plan's. Its
+// methods serve a type that is known only at run time.
 type Plan struct {
 	root     *Part
 	err      error
@@ -50,22 +24,66 @@ func NewPlan(root *Part, err error) *Plan { return &Plan{root: root, err: err} }
 // Err returns all of the generator's mistakes, or nil.
 func (p *Plan) Err() error { return p.err }
 
+// Value builds what a request asks for. The tree is nil unless it asks for a record.
+func Value[T any](p *Plan, o *Request) (T, *recipe.Recipe, error) {
+	b := p.builder()
+	return result[T](b, b.build(o, b.scratch))
+}
+
+// Fit builds the valid case that is nearest to the edited tree r. It returns that
+// case's full tree if record is set.
+func Fit[T any](p *Plan, r *recipe.Recipe, record bool) (T, *recipe.Recipe, error) {
+	b := p.builder()
+	b.fitter.Reset(r)
+	return result[T](b, b.build(&Request{Seed: r.Seed, Chooser: &b.fitter, Record: record, Lenient: true}, b.scratch))
+}
+
+// Replay builds exactly the case r, and returns its full tree.
+func Replay[T any](p *Plan, r *recipe.Recipe) (T, *recipe.Recipe, error) {
+	b := p.builder()
+	return result[T](b, b.replay(r, b.scratch, false))
+}
+
+// result moves a finished value out of the builder's scratch slot, and releases the
+// builder. Building there instead of in a variable keeps the value off the heap.
+func result[T any](b *builder, err error) (v T, full *recipe.Recipe, _ error) {
+	if err == nil {
+		scratch := memory.Ref[T](b.scratch)
+		v, *scratch = *scratch, v
+		full = b.recorded()
+	}
+	b.plan.release(b)
+	return v, full, err
+}
+
 // Record returns the seed's own value and its full tree.
 func (p *Plan) Record(s seed.Seed) (reflect.Value, *recipe.Recipe, error) {
-	dst := p.root.Alloc()
-	full, _, err := p.run(&Request{Seed: s, Record: true}, dst)
-	return p.root.Value(dst), full, err
+	return p.dynamic(func(b *builder, dst memory.Slot) error { return b.build(&Request{Seed: s, Record: true}, dst) })
 }
 
-// Replay is [Gen.Replay].
+// Replay builds exactly the case r, and returns its full tree.
 func (p *Plan) Replay(r *recipe.Recipe) (reflect.Value, *recipe.Recipe, error) {
-	dst := p.root.Alloc()
-	full, _, err := p.replay(r, dst, false)
-	return p.root.Value(dst), full, err
+	return p.dynamic(func(b *builder, dst memory.Slot) error { return b.replay(r, dst, false) })
 }
 
-// Capture is [Gen.Capture].
-func (p *Plan) Capture(v reflect.Value) (*recipe.Recipe, error) { return p.capture(p.root.Hold(v)) }
+func (p *Plan) dynamic(build func(*builder, memory.Slot) error) (reflect.Value, *recipe.Recipe, error) {
+	b, dst := p.builder(), p.root.Alloc()
+	defer p.release(b)
+	if err := build(b, dst); err != nil {
+		return p.root.Value(dst), nil, err
+	}
+	return p.root.Value(dst), b.recorded(), nil
+}
+
+// Inspect builds the full tree r afresh, and pairs each of its nodes with its Go value.
+func (p *Plan) Inspect(r *recipe.Recipe) (*View, error) {
+	b := p.builder()
+	defer p.release(b)
+	if err := b.replay(r, p.root.Alloc(), true); err != nil {
+		return nil, err
+	}
+	return b.trace.viewOf(b.recorded(), r), nil
+}
 
 func (p *Plan) builder() *builder {
 	if b, ok := p.builders.Get().(*builder); ok {
@@ -75,41 +93,30 @@ func (p *Plan) builder() *builder {
 }
 
 func (p *Plan) release(b *builder) {
+	if b.trace != nil && !b.trace.reusable() {
+		b.spareTrace = nil
+	}
 	b.chooser, b.trace = nil, nil
 	p.builders.Put(b)
 }
 
-func (p *Plan) run(o *Request, dst memory.Slot) (*recipe.Recipe, *trace, error) {
-	if p.err != nil {
-		return nil, nil, p.err
-	}
-	b := p.builder()
-	defer p.release(b)
-	if err := b.build(o, dst); err != nil {
-		return nil, nil, err
-	}
-	return b.recorded(), b.trace, nil
-}
-
-func (p *Plan) replay(r *recipe.Recipe, dst memory.Slot, inspect bool) (*recipe.Recipe, *View, error) {
+// replay builds exactly the case r. Where a recipe that is not pinned is silent,
+// the seed's own value fills in, so that value is recorded first.
+func (b *builder) replay(r *recipe.Recipe, dst memory.Slot, inspect bool) error {
 	var base *recipe.Recipe
 	if !r.Pinned {
 		var err error
-		if _, base, err = p.Record(r.Seed); err != nil {
-			return nil, nil, err
+		if _, base, err = b.plan.Record(r.Seed); err != nil {
+			return err
 		}
 	}
-	replayer := recipe.NewReplayer(r, base)
-	full, traced, err := p.run(&Request{Seed: r.Seed, Chooser: replayer, Record: true, inspect: inspect}, dst)
-	if err == nil {
-		err = replayer.Finish()
+	b.replayer.Reset(r, base)
+	if err := b.build(&Request{Seed: r.Seed, Chooser: &b.replayer, Record: true, inspect: inspect}, dst); err != nil {
+		return err
 	}
+	err := b.replayer.Finish()
 	if err != nil {
-		p.root.Value(dst).SetZero()
-		return nil, nil, err
+		b.plan.root.Value(dst).SetZero()
 	}
-	if !inspect {
-		return full, nil, nil
-	}
-	return full, traced.viewOf(full, r), nil
+	return err
 }

@@ -7,41 +7,71 @@ import (
 	"github.com/compono-go/compono/internal/data/recipe"
 )
 
-// A trace records a build as a tree. Shrinking records every candidate, so nodes
-// and their first choices are cut from slabs.
+// A trace records a build as a tree.
+//
+// The search and the shrinker record most of their cases, and allocation is most
+// of the cost of that. So a builder records into nodes that it uses again for the
+// next build, and hands out a copy that takes three allocations of exact size.
 type trace struct {
 	tree *recipe.Node
+	// open holds the nodes from the tree's top down to the current one.
 	open []*recipe.Node
 	// sharedUses lists the shared values that accepted attempts have used.
 	sharedUses []int
 	// views is nil unless the build is inspected.
 	views map[*recipe.Node]*View
 
-	nodes   []recipe.Node
-	choices []recipe.Choice
-	slab    int
+	// nodes is the stock of reusable nodes, of which this build has taken the first used.
+	nodes []*recipe.Node
+	used  int
 }
 
-func newTrace(inspect bool) *trace {
-	t := &trace{tree: &recipe.Node{}, slab: 8}
-	t.open = append(make([]*recipe.Node, 0, 16), t.tree)
+// largestCopied is the most nodes of a tree that is copied. A larger one is handed
+// out as it is, since two of it could take too much memory.
+const largestCopied = 1 << 14
+
+// reusable reports whether no one else holds the trace's nodes.
+func (t *trace) reusable() bool { return t != nil && t.views == nil && t.used <= largestCopied }
+
+// restart returns an empty trace, which is t if that can be used again.
+func (t *trace) restart(inspect bool) *trace {
+	if !t.reusable() {
+		t = &trace{}
+	}
 	if inspect {
 		t.views = map[*recipe.Node]*View{}
 	}
+	t.used, t.sharedUses = 0, t.sharedUses[:0]
+	t.tree = t.newNode(choice.Step{}, "")
+	t.open = append(t.open[:0], t.tree)
 	return t
+}
+
+func (t *trace) newNode(step choice.Step, shape string) *recipe.Node {
+	if t.used == len(t.nodes) {
+		t.restock()
+	}
+	n := t.nodes[t.used]
+	t.used++
+	n.Step, n.Shape, n.Choices, n.Kids = step, shape, n.Choices[:0], n.Kids[:0]
+	return n
+}
+
+// restock adds a batch of nodes, each with space for one choice.
+func (t *trace) restock() {
+	count := min(max(len(t.nodes), 16), 256)
+	nodes, choices := make([]recipe.Node, count), make([]recipe.Choice, count)
+	for i := range nodes {
+		nodes[i].Choices = choices[i : i : i+1]
+		t.nodes = append(t.nodes, &nodes[i])
+	}
 }
 
 func (t *trace) top() *recipe.Node { return t.open[len(t.open)-1] }
 
 func (t *trace) enter(step choice.Step, shape string) {
-	if len(t.nodes) == 0 {
-		t.slab = min(2*t.slab, 256)
-		t.nodes, t.choices = make([]recipe.Node, t.slab), make([]recipe.Choice, t.slab)
-	}
-	n := &t.nodes[0]
-	n.Step, n.Shape, n.Choices = step, shape, t.choices[:0:1]
-	t.nodes, t.choices = t.nodes[1:], t.choices[1:]
-	if step.Kind != choice.Shared {
+	n := t.newNode(step, shape)
+	if step.Kind != choice.Shared { // finish puts those beside the root
 		parent := t.top()
 		parent.Kids = append(parent.Kids, n)
 	}
@@ -96,12 +126,58 @@ func (t *trace) rewind(m mark) {
 	}
 }
 
-// finish returns the tree, with the shared values that it uses.
+// finish returns the tree so far, with the shared values that it uses.
 func (t *trace) finish(shared []sharedValue) *recipe.Node {
+	top := recipe.Node{Kids: slices.Clip(t.tree.Kids)}
 	for i, value := range shared {
 		if slices.Contains(t.sharedUses, i) {
-			t.tree.Kids = append(t.tree.Kids, value.node)
+			top.Kids = append(top.Kids, value.node)
 		}
 	}
-	return t.tree
+	if !t.reusable() {
+		return &recipe.Node{Kids: top.Kids}
+	}
+	nodes, choices := measure(&top)
+	c := copier{nodes: make([]recipe.Node, nodes), kids: make([]*recipe.Node, nodes-1), choices: make([]recipe.Choice, choices)}
+	return c.copy(&top)
+}
+
+// measure counts the nodes and the choices of a tree.
+func measure(n *recipe.Node) (nodes, choices int) {
+	nodes, choices = 1, len(n.Choices)
+	for _, kid := range n.Kids {
+		moreNodes, moreChoices := measure(kid)
+		nodes, choices = nodes+moreNodes, choices+moreChoices
+	}
+	return nodes, choices
+}
+
+// A copier holds the memory that a tree's copy is cut from.
+type copier struct {
+	nodes   []recipe.Node
+	kids    []*recipe.Node
+	choices []recipe.Choice
+	used    struct{ nodes, kids, choices int }
+}
+
+// copy leaves no slice spare capacity, so that appending to one harms no neighbour.
+func (c *copier) copy(from *recipe.Node) *recipe.Node {
+	n := &c.nodes[c.used.nodes]
+	n.Step, n.Shape = from.Step, from.Shape
+	c.used.nodes++
+	if count := len(from.Choices); count > 0 {
+		n.Choices = c.choices[c.used.choices:][:count:count]
+		c.used.choices += count
+		for i := range count { // for one or two, faster than the builtin
+			n.Choices[i].Value, n.Choices[i].Domain = from.Choices[i].Value, from.Choices[i].Domain
+		}
+	}
+	if count := len(from.Kids); count > 0 {
+		n.Kids = c.kids[c.used.kids:][:count:count]
+		c.used.kids += count
+		for i, kid := range from.Kids {
+			n.Kids[i] = c.copy(kid)
+		}
+	}
+	return n
 }

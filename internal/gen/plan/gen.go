@@ -114,7 +114,13 @@ func (g *Gen[T]) Replay(r *recipe.Recipe) (T, *recipe.Recipe, error) {
 // Fit builds the valid case that is nearest to the edited tree r, and returns
 // its full tree.
 func (g *Gen[T]) Fit(r *recipe.Recipe) (T, *recipe.Recipe, error) {
-	return build.Value[T](g.Plan(), &build.Request{Seed: r.Seed, Chooser: recipe.NewFitter(r), Record: true, Lenient: true})
+	return build.Fit[T](g.Plan(), r, true)
+}
+
+// FitValue is [Gen.Fit] without the tree, which is most of the cost.
+func (g *Gen[T]) FitValue(r *recipe.Recipe) (T, error) {
+	v, _, err := build.Fit[T](g.Plan(), r, false)
+	return v, err
 }
 
 // Capture returns the full tree that gives v.
