@@ -4,6 +4,7 @@ package pattern
 
 import (
 	"fmt"
+	"regexp"
 	"regexp/syntax"
 	"unicode/utf8"
 
@@ -23,6 +24,7 @@ type language struct {
 	source   string
 	tree     *syntax.Regexp
 	program  *syntax.Prog
+	matcher  *regexp.Regexp
 	simplest string
 }
 
@@ -48,6 +50,10 @@ func compile(pattern string) (l *language, err error) {
 	if l.tree, err = syntax.Parse(pattern, syntax.Perl); err != nil {
 		return nil, err
 	}
+	if l.matcher, err = regexp.Compile(pattern); err != nil {
+		return nil, err
+	}
+	l.matcher.Longest()
 	l.program, err = syntax.Compile(l.tree.Simplify())
 	return l, err
 }
@@ -71,7 +77,12 @@ func (l *language) sample(s sampler) string {
 	return text
 }
 
-func (l *language) Contains(s string) bool { return utf8.ValidString(s) && matches(l.program, s) }
+// Contains relies on the leftmost longest match being all of s, if any match is. Anchors
+// cannot be put around the pattern instead, since it may end inside a \Q.
+func (l *language) Contains(s string) bool {
+	at := l.matcher.FindStringIndex(s)
+	return at != nil && at[1]-at[0] == len(s) && utf8.ValidString(s)
+}
 
 func (l *language) Simplest() string { return l.simplest }
 

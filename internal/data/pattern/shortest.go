@@ -95,3 +95,36 @@ func (p *prefix) String() string {
 	slices.Reverse(text)
 	return string(text)
 }
+
+// follow appends the instructions that read a rune or end a match, and that are
+// reached from pcs without reading. It passes only those that fresh accepts.
+func follow(ready []*syntax.Inst, program *syntax.Prog, pcs []uint32, context syntax.EmptyOp, fresh func(pc uint32) bool) []*syntax.Inst {
+	for stack := append(make([]uint32, 0, 32), pcs...); len(stack) > 0; {
+		pc := stack[len(stack)-1]
+		if stack = stack[:len(stack)-1]; !fresh(pc) {
+			continue
+		}
+		switch inst := &program.Inst[pc]; inst.Op {
+		case syntax.InstAlt, syntax.InstAltMatch:
+			stack = append(stack, inst.Out, inst.Arg)
+		case syntax.InstNop, syntax.InstCapture:
+			stack = append(stack, inst.Out)
+		case syntax.InstEmptyWidth:
+			if syntax.EmptyOp(inst.Arg)&^context == 0 {
+				stack = append(stack, inst.Out)
+			}
+		default:
+			ready = append(ready, inst)
+		}
+	}
+	return ready
+}
+
+func accepts(ready []*syntax.Inst) bool {
+	for _, inst := range ready {
+		if inst.Op == syntax.InstMatch {
+			return true
+		}
+	}
+	return false
+}

@@ -1,118 +1,83 @@
-// Package builtin composes the standard library's types that cannot be filled
-// field by field. docs/built-ins.md lists their values and their recipe forms,
-// which are permanent.
+// Package builtin generates and prints the standard library's types that cannot be
+// filled field by field. docs/built-ins.md lists their values and their recipe
+// forms, which are permanent.
 //
-// Every fuzz binary links this package, and each linked package slows Go's
-// fuzzer. So net, math/big and the like are not imported: their types are known
-// by name, and built through their unmarshalers.
+// Each type has one file, whose init function registers both jobs: [generateWith]
+// says how a value is made from choices, and [printWith] how a report spells it in Go.
+// big.go is a short example.
 package builtin
 
 import (
-	"errors"
-	"fmt"
 	"reflect"
-	"strings"
 
-	"github.com/compono-go/compono/internal/gen/plan"
+	"github.com/compono-go/compono/internal/gen/spec"
 )
 
-// Rule holds all the built-ins. The fields of a url.URL reach further than the
-// rest, so that a rule for every string does not spoil them.
-var Rule = plan.Join(
-	plan.Provide("a built-in", plan.BuiltIn, adviseType),
-	plan.Provide("a built-in", plan.ByField, adviseURLField),
+// Rule holds all the built-ins. The rule for the fields of a url.URL has a
+// stronger reach than the rest, so that a user's rule for every string does not
+// make URLs invalid.
+var Rule = spec.Join(
+	spec.Provide("a built-in", spec.BuiltIn, advise),
+	spec.Provide("a built-in", spec.ByField, adviseURLField),
 )
 
-func adviseType(site plan.Site) plan.Advice {
-	t := site.Type
-	if spec := specOf(t, site.Filled); spec != nil {
-		return plan.Advice{Spec: spec}
+// advisers are asked in turn about each position of a value. Most built-ins add
+// theirs through [generateWith]; those that no single type identifies append to it.
+var advisers []func(spec.Site) spec.Advice
+
+func advise(at spec.Site) spec.Advice {
+	for _, adviser := range advisers {
+		if advice := adviser(at); advice.Spec != nil || advice.Tidy != nil || advice.Err != nil {
+			return advice
+		}
 	}
-	switch {
-	case isNull(t):
-		return plan.Advice{Tidy: clearInvalid}
-	case isNull(site.Owner) && site.Field.Name == "Valid":
-		return plan.Advice{Spec: validFlag(site.Filled)}
-	case t.Kind() == reflect.Struct && (privateTo(t) == "net/netip" || privateTo(t) == "math/big"):
-		return plan.Advice{Err: fmt.Errorf("%v is defined over a type of %s, without the methods that build one: "+
-			"add compose.Type(compose.Map(compose.Of[the original type](), a func that converts it))", t, privateTo(t))}
-	case needsProtox(site):
-		return plan.Advice{Err: errors.New("a protobuf message with a oneof or the opaque API cannot be filled field by field; " +
-			"add protox.Messages(), from github.com/compono-go/compono/compose/protox")}
-	}
-	return plan.Advice{}
+	return spec.Advice{}
 }
 
-// needsProtox knows generated code by its tags. An opaque message has exported
-// fields, but filling those would corrupt it.
-func needsProtox(site plan.Site) bool {
-	t := site.Type
-	if t.Kind() == reflect.Interface {
-		return site.Field.Tag.Get("protobuf_oneof") != ""
-	}
-	return t.Kind() == reflect.Struct && t.NumField() > 0 && strings.HasPrefix(t.Field(0).Tag.Get("protogen"), "opaque")
+// generateWith registers the generator of T, and of the types that are defined
+// over T if it is a struct. The site has the actual type, and says whether
+// fixture values are wanted.
+func generateWith[T any](generator func(at spec.Site) spec.Spec) {
+	advisers = append(advisers, func(at spec.Site) spec.Advice {
+		if !isOrRedefines[T](at.Type) {
+			return spec.Advice{}
+		}
+		return spec.Advice{Spec: generator(at)}
+	})
 }
 
-// specOf returns the built-in that makes a whole t, or nil.
-func specOf(t reflect.Type, tame bool) plan.Spec {
-	switch fullName(t) {
-	case "time.Duration":
-		return durationSpec(tame)
-	case "time.Month":
-		return calendarSpec(t, 1, 12)
-	case "time.Weekday":
-		return calendarSpec(t, 0, 6)
-	case "*time.Location":
-		return locationSpec(tame)
-	case "net/netip.Addr":
-		return textSpec(t, addrs(t, tame))
-	case "net/netip.Prefix":
-		return textSpec(t, prefixes(t, tame))
-	case "net/netip.AddrPort":
-		return addrPortSpec(t, tame)
-	case "net.IP":
-		return ipSpec(t, tame)
-	case "*net/url.Userinfo":
-		return userinfoSpec(t, tame)
-	case "math/big.Rat":
-		return ratSpec(t, tame)
-	case "math/big.Float":
-		return floatSpec(t, tame)
-	case "encoding/json.RawMessage", "encoding/json/jsontext.Value": // one type under GOEXPERIMENT=jsonv2
-		return rawMessageSpec(t, tame)
-	case "encoding/json.Number":
-		return within(t, jsonNumbers(tame))
-	case ".error":
-		return errorSpec()
-	case "io.Reader":
-		return readerSpec(tame)
-	case "context.Context":
-		return contextSpec(tame)
-	}
-	switch {
-	case t == anyType:
-		return anySpec(tame)
-	case t.Kind() == reflect.Struct && t.ConvertibleTo(timeType):
-		return timeSpec(t, tame)
-	case isBigInt(t):
-		return intSpec(t, tame)
-	}
-	return nil
+// isOrRedefines reports whether t is T, or a struct such as "type Date time.Time".
+// Reflection cannot tell where a type of any other kind came from.
+func isOrRedefines[T any](t reflect.Type) bool {
+	base := reflect.TypeFor[T]()
+	return t == base || t != nil && t.Kind() == reflect.Struct && base.Kind() == reflect.Struct && t.ConvertibleTo(base)
 }
 
-// fullName gives a name such as "net/netip.Addr" or "*time.Location".
-func fullName(t reflect.Type) string {
-	if t.Kind() == reflect.Pointer && t.Elem().Name() != "" {
-		return "*" + t.Elem().PkgPath() + "." + t.Elem().Name()
-	}
-	return t.PkgPath() + "." + t.Name()
+// form returns the spec of a value that join makes from parts, and that split
+// takes apart again for Capture. t is T, or a type that is defined over it.
+func form[T any](t reflect.Type, parts []spec.Part, join func([]reflect.Value) (T, error), split func(T) ([]any, error)) spec.Spec {
+	isRedefined := t != reflect.TypeFor[T]()
+	return spec.Form(t, parts,
+		func(values []reflect.Value) (reflect.Value, error) {
+			joined, err := join(values)
+			v := reflect.ValueOf(&joined).Elem()
+			if isRedefined {
+				v = v.Convert(t)
+			}
+			return v, err
+		},
+		func(v reflect.Value) ([]reflect.Value, error) {
+			parts, err := split(as[T](v))
+			values := make([]reflect.Value, len(parts))
+			for i, part := range parts {
+				values[i] = reflect.ValueOf(part)
+			}
+			return values, err
+		})
 }
 
-// privateTo returns the package that declared a struct's first field, if that
-// field is private. A type that is defined over another keeps it.
-func privateTo(t reflect.Type) string {
-	if t.NumField() == 0 {
-		return ""
-	}
-	return t.Field(0).PkgPath
+// as converts v to a T, which may be a nil interface.
+func as[T any](v reflect.Value) T {
+	converted, _ := reflect.TypeAssert[T](v.Convert(reflect.TypeFor[T]()))
+	return converted
 }

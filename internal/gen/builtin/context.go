@@ -2,13 +2,19 @@ package builtin
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"reflect"
 	"strings"
 	"time"
 
-	"github.com/compono-go/compono/internal/gen/plan"
+	"github.com/compono-go/compono/internal/gen/spec"
 )
+
+func init() {
+	generateWith[context.Context](contextSpec)
+	printWith(contextSource)
+}
 
 // contextStates are simplest first. No context has a deadline still to come,
 // which would tie a case to the clock.
@@ -16,13 +22,10 @@ var contextStates = []string{"", "open", "canceled", "expired", "todo", "none"}
 
 const generatedStates = 4 // the others are for Capture
 
-func contextSpec(tame bool) plan.Spec {
-	parts := []plan.Part{{Spec: among(unless(tame, 8), contextStates[:generatedStates]...)}}
-	join := func(parts []reflect.Value) (reflect.Value, error) {
-		ctx, err := newContext(parts[0].String())
-		return boxed(ctx), err
-	}
-	return plan.Form(reflect.TypeFor[context.Context](), parts, join, splitContext)
+func contextSpec(at spec.Site) spec.Spec {
+	parts := []spec.Part{{Spec: oneOf(chance(8).orAlways(at.Filled), contextStates[:generatedStates]...)}}
+	join := func(parts []reflect.Value) (context.Context, error) { return newContext(parts[0].String()) }
+	return form(at.Type, parts, join, splitContext)
 }
 
 func newContext(state string) (context.Context, error) {
@@ -48,11 +51,10 @@ func newContext(state string) (context.Context, error) {
 	return nil, fmt.Errorf("%.40q is not a state of a context: want one of %q", state, contextStates)
 }
 
-func splitContext(v reflect.Value) ([]reflect.Value, error) {
-	ctx, _ := v.Interface().(context.Context)
+func splitContext(ctx context.Context) ([]any, error) {
 	for _, state := range contextStates {
-		if twin, _ := newContext(state); describeContext(twin) == describeContext(ctx) {
-			return values(state), nil
+		if candidate, _ := newContext(state); describeContext(candidate) == describeContext(ctx) {
+			return []any{state}, nil
 		}
 	}
 	return nil, fmt.Errorf("the %T has values, a deadline or a parent that a recipe cannot hold: use context.Background()", ctx)
@@ -67,4 +69,29 @@ func describeContext(ctx context.Context) string {
 	// After a deadline, its String has the time left in brackets.
 	ancestry, _, _ := strings.Cut(named.String(), " [")
 	return fmt.Sprint(ancestry, context.Cause(ctx))
+}
+
+// contextSource gives a context in the same state. A context's values cannot be
+// listed, so one that has any is described in a comment.
+func contextSource(p Printer, ctx context.Context) string {
+	if packageOf(ctx) != "context" {
+		return ""
+	}
+	const cancelable = "ctx, cancel := context.WithCancel(context.Background())"
+	block := func(statements ...string) string { return p.Block("context.Context", statements, "ctx") }
+	text := "context.Background()"
+	switch deadline, hasDeadline := ctx.Deadline(); {
+	case ctx == context.TODO():
+		text = "context.TODO()"
+	case errors.Is(ctx.Err(), context.Canceled):
+		text = block(cancelable, "cancel()")
+	case hasDeadline:
+		text = block("ctx, cancel := context.WithDeadline(context.Background(), "+timeSource(p, deadline.UTC())+")", "_ = cancel")
+	case ctx.Done() != nil:
+		text = block(cancelable, "_ = cancel")
+	}
+	if name := fmt.Sprint(ctx); strings.Contains(name, ".WithValue(") {
+		text += " " + p.Comment(name)
+	}
+	return text
 }

@@ -12,8 +12,13 @@ import (
 	"strings"
 
 	"github.com/compono-go/compono/internal/data/choice"
-	"github.com/compono-go/compono/internal/gen/plan"
+	"github.com/compono-go/compono/internal/gen/spec"
 )
+
+func init() {
+	generateWith[error](errorSpec)
+	printWith(errorSource)
+}
 
 var errorType = reflect.TypeFor[error]()
 
@@ -36,86 +41,120 @@ var sentinels = []sentinel{
 	{"errors.ErrUnsupported", errors.ErrUnsupported},
 }
 
+// printedSentinels are also spelled by name in a report, but are never generated.
+var printedSentinels = append([]sentinel{
+	{"io.ErrNoProgress", io.ErrNoProgress},
+	{"io.ErrShortBuffer", io.ErrShortBuffer},
+	{"io.ErrShortWrite", io.ErrShortWrite},
+	{"fs.ErrClosed", fs.ErrClosed},
+	{"fs.ErrInvalid", fs.ErrInvalid},
+}, sentinels...)
+
+// nameAmong returns the name of the sentinel that is err itself, or "".
+func nameAmong(known []sentinel, err error) string {
+	for _, s := range known {
+		if s.err == err { //nolint:errorlint // an error that wraps it is another value
+			return s.name
+		}
+	}
+	return ""
+}
+
 // The types of what errors.New and fmt.Errorf return.
 var (
 	plainErrorType = reflect.TypeOf(io.EOF)
 	wrapperType    = reflect.TypeOf(fmt.Errorf("%w", io.EOF))
 )
 
-func errorSpec() plan.Spec {
-	return plan.Variants(errorType, true,
-		plan.Variant{Name: "new", Spec: newErrorSpec()},
-		plan.Variant{Name: "is", Spec: sentinelSpec()},
-		plan.Variant{Name: "wrap", Spec: wrapperSpec()},
+func errorSpec(spec.Site) spec.Spec {
+	return spec.Variants(errorType, true,
+		spec.Variant{Name: "new", Spec: newErrorSpec()},
+		spec.Variant{Name: "is", Spec: sentinelSpec()},
+		spec.Variant{Name: "wrap", Spec: wrapperSpec()},
 	)
 }
 
-// foreignError is what every variant says of an error that is not its own, as
-// Capture reports only one of them.
+// foreignError is what each variant answers when Capture offers it an error of
+// another kind. The text is the same for all, because Capture reports only one answer.
 func foreignError(err error) error {
 	return fmt.Errorf("it holds a %T, and a recipe can hold only the errors of errors.New, of fmt.Errorf with one %%w, "+
 		"and common sentinels: add compose.Implement[error] with its type, or compose.Type with a OneOf of such errors", err)
 }
 
-func sentinelOf(err error) int {
-	return slices.IndexFunc(sentinels, func(s sentinel) bool { return s.err == err }) //nolint:errorlint // a wrapper is another variant
-}
-
-func newErrorSpec() plan.Spec {
-	join := func(parts []reflect.Value) (reflect.Value, error) { return boxed(errors.New(parts[0].String())), nil }
-	split := func(v reflect.Value) ([]reflect.Value, error) {
-		err := v.Interface().(error)
-		if reflect.TypeOf(err) != plainErrorType || sentinelOf(err) >= 0 {
+func newErrorSpec() spec.Spec {
+	join := func(parts []reflect.Value) (error, error) { return errors.New(parts[0].String()), nil }
+	split := func(err error) ([]any, error) {
+		if reflect.TypeOf(err) != plainErrorType || nameAmong(sentinels, err) != "" {
 			return nil, foreignError(err)
 		}
-		return values(err.Error()), nil
+		return []any{err.Error()}, nil
 	}
-	return plan.Form(errorType, []plan.Part{{Spec: scalar(stringType)}}, join, split)
+	return form(errorType, []spec.Part{{Spec: scalar(stringType)}}, join, split)
 }
 
-func sentinelSpec() plan.Spec {
-	names := plan.DomainOf(stringType)
+func sentinelSpec() spec.Spec {
+	names := spec.DomainOf(stringType)
 	for _, s := range sentinels {
 		names.Options = append(names.Options, choice.TextValue(s.name))
 	}
-	join := func(parts []reflect.Value) (reflect.Value, error) {
+	join := func(parts []reflect.Value) (error, error) {
 		i := slices.IndexFunc(sentinels, func(s sentinel) bool { return s.name == parts[0].String() })
-		return boxed(sentinels[i].err), nil
+		return sentinels[i].err, nil
 	}
-	split := func(v reflect.Value) ([]reflect.Value, error) {
-		err := v.Interface().(error)
-		if i := sentinelOf(err); i >= 0 {
-			return values(sentinels[i].name), nil
+	split := func(err error) ([]any, error) {
+		if name := nameAmong(sentinels, err); name != "" {
+			return []any{name}, nil
 		}
 		return nil, foreignError(err)
 	}
-	return plan.Form(errorType, []plan.Part{{Spec: plan.Scalar(stringType, names)}}, join, split)
+	return form(errorType, []spec.Part{{Spec: spec.Scalar(stringType, names)}}, join, split)
 }
 
-// cause is what a wrapper holds. As a field it gets the built-in again, which a
-// part at the wrapper's own position would pass over.
+// cause holds the error inside a wrapper. It is a struct so that the error has a
+// path of its own: a rule is used once at each path, and this built-in is already in
+// use at the wrapper's.
 type cause struct{ Cause error }
 
-var causeSpec = plan.Of(reflect.TypeFor[cause](), plan.NotNil(reflect.TypeFor[cause](), []string{"Cause"}))
+var causeSpec = spec.Of(reflect.TypeFor[cause](), spec.NotNil(reflect.TypeFor[cause](), []string{"Cause"}))
 
 // wrapperSpec makes the errors of fmt.Errorf: some text, the cause's, and more text.
-func wrapperSpec() plan.Spec {
-	parts := []plan.Part{
+func wrapperSpec() spec.Spec {
+	parts := []spec.Part{
 		{Spec: causeSpec},
-		{Name: "before", Spec: among(0, "", "read: ", "op: ")},
-		{Name: "after", Spec: among(16, "")},
+		{Name: "before", Spec: oneOf(never, "", "read: ", "op: ")},
+		{Name: "after", Spec: oneOf(always, "")},
 	}
-	join := func(parts []reflect.Value) (reflect.Value, error) {
-		return boxed(fmt.Errorf("%s%w%s", parts[1].String(), parts[0].Interface().(cause).Cause, parts[2].String())), nil
+	join := func(parts []reflect.Value) (error, error) {
+		return fmt.Errorf("%s%w%s", parts[1].String(), parts[0].Interface().(cause).Cause, parts[2].String()), nil
 	}
-	split := func(v reflect.Value) ([]reflect.Value, error) {
-		err := v.Interface().(error)
+	split := func(err error) ([]any, error) {
 		if inner := errors.Unwrap(err); reflect.TypeOf(err) == wrapperType && inner != nil {
 			if before, after, ok := strings.Cut(err.Error(), inner.Error()); ok {
-				return values(cause{inner}, before, after), nil
+				return []any{cause{inner}, before, after}, nil
 			}
 		}
 		return nil, foreignError(err)
 	}
-	return plan.Form(errorType, parts, join, split)
+	return form(errorType, parts, join, split)
+}
+
+func errorSource(p Printer, err error) string {
+	if name := nameAmong(printedSentinels, err); name != "" {
+		return name
+	}
+	switch reflect.TypeOf(err) {
+	case plainErrorType:
+		return "errors.New(" + p.Quote(err.Error()) + ")"
+	case wrapperType:
+		inner := errors.Unwrap(err)
+		if inner == nil {
+			break
+		}
+		if at := strings.LastIndex(err.Error(), inner.Error()); at >= 0 {
+			escape := strings.NewReplacer("%", "%%").Replace
+			format := escape(err.Error()[:at]) + "%w" + escape(err.Error()[at+len(inner.Error()):])
+			return "fmt.Errorf(" + p.Quote(format) + ", " + p.Source(reflect.ValueOf(inner)) + ")"
+		}
+	}
+	return ""
 }

@@ -1,15 +1,60 @@
 package builtin
 
 import (
+	"encoding"
+	"encoding/binary"
 	"fmt"
+	"math"
+	"net/netip"
 	"reflect"
-	"strconv"
 	"strings"
 
 	"github.com/compono-go/compono/internal/data/choice"
 	"github.com/compono-go/compono/internal/data/mix"
-	"github.com/compono-go/compono/internal/gen/plan"
+	"github.com/compono-go/compono/internal/gen/spec"
 )
+
+func init() {
+	generateWith[netip.Addr](func(at spec.Site) spec.Spec { return textForm[netip.Addr](at.Type, addrs(at.Filled)) })
+	printWith(addrSource)
+	generateWith[netip.Prefix](func(at spec.Site) spec.Spec { return textForm[netip.Prefix](at.Type, prefixes(at.Filled)) })
+	printWith(prefixSource)
+	generateWith[netip.AddrPort](addrPortSpec)
+	printWith(addrPortSource)
+	advisers, printers = append(advisers, adviseIP), append(printers, ipSource)
+}
+
+// textual is a pointer to a type of package netip.
+type textual[T any] interface {
+	*T
+	encoding.TextMarshaler
+	encoding.TextUnmarshaler
+}
+
+// parse reads an address or a prefix. No text is the zero value.
+func parse[T any, P textual[T]](text string) (v T, err error) {
+	err = P(&v).UnmarshalText([]byte(text))
+	return v, err
+}
+
+// format is the inverse of [parse].
+func format[T comparable, P textual[T]](v T) (string, error) {
+	text, _ := P(&v).MarshalText()
+	if again, _ := parse[T, P](string(text)); again != v {
+		return "", fmt.Errorf("the %T is neither valid nor zero, so it has no text form: use one of those", v)
+	}
+	return string(text), nil
+}
+
+// textForm makes a value whose recipe form is its own text.
+func textForm[T comparable, P textual[T]](t reflect.Type, l *language) spec.Spec {
+	join := func(parts []reflect.Value) (T, error) { return parse[T, P](parts[0].String()) }
+	split := func(v T) ([]any, error) {
+		text, err := format[T, P](v)
+		return []any{text}, err
+	}
+	return form(t, []spec.Part{{Spec: stringIn(stringType, l)}}, join, split)
+}
 
 // The first octets or groups of the ranges that programs treat specially.
 var (
@@ -23,146 +68,183 @@ var (
 	}
 )
 
-// address is an IP address as its 4 octets or its 8 groups.
-type address []int
-
-func sampleAddress(r *mix.Split, tame bool) address {
-	if tame {
-		return address{10, r.Below(256), r.Below(256), 1 + r.Below(254)}
+func sampleAddr(r *mix.Split, fixture bool) netip.Addr {
+	if fixture {
+		return netip.AddrFrom4([4]byte{10, byte(r.Below(256)), byte(r.Below(256)), byte(1 + r.Below(254))})
 	}
-	start, size, limit := pick(r, ranges4...), 4, 1<<8
+	start, count, limit := pick(r, ranges4...), 4, 1<<8
 	if r.Below(5) < 2 {
-		start, size, limit = pick(r, ranges6...), 8, 1<<16
+		start, count, limit = pick(r, ranges6...), 8, 1<<16
 	}
-	a := append(make(address, 0, size), start...)
-	for len(a) < size {
-		n := r.Below(limit)
-		a = append(a, pick(r, n, n, n, n, 0, 0, 1, limit-1))
+	var octets []byte
+	for i := range count {
+		var n int
+		if i < len(start) {
+			n = start[i]
+		} else {
+			n = r.Below(limit)
+			n = pick(r, n, n, n, n, 0, 0, 1, limit-1)
+		}
+		if count == 4 {
+			octets = append(octets, byte(n))
+		} else {
+			octets = binary.BigEndian.AppendUint16(octets, uint16(n))
+		}
 	}
-	return a
+	addr, _ := netip.AddrFromSlice(octets)
+	return addr
 }
 
-func (a address) partBits() int { return 2 * len(a) }
-
-// mask clears all but the first bits.
-func (a address) mask(bits int) {
-	for i := range a {
-		host := min(max((i+1)*a.partBits()-bits, 0), a.partBits())
-		a[i] = a[i] >> host << host
-	}
-}
-
-func (a address) String() string {
-	separator, base := ".", 10
-	if len(a) == 8 {
-		separator, base = ":", 16
-	}
-	parts := make([]string, len(a))
-	for i, n := range a {
-		parts[i] = strconv.FormatInt(int64(n), base)
-	}
-	return strings.Join(parts, separator)
-}
-
-// addrs is the language of a netip.Addr or a net.IP. Only the first has zones.
-func addrs(t reflect.Type, tame bool) *language {
+// addrs holds only canonical spellings, so that one address has one recipe.
+func addrs(fixture bool) *language {
 	return &language{
 		name: "an IP address", simplest: "0.0.0.0",
 		contains: func(s string) bool {
 			// A zone may be any text, but not all text survives inside an AddrPort or JSON.
-			_, zone, _ := strings.Cut(s, "%")
-			return only(zone, letters+digits) && canonical(t, s)
+			addr, err := netip.ParseAddr(s)
+			return err == nil && addr.String() == s && consistsOf(addr.Zone(), letters+digits)
 		},
 		sample: func(r *mix.Split, _ int) string {
-			a, zone := sampleAddress(r, tame), ""
-			if a[0] == 0xfe80 && t.Kind() == reflect.Struct {
-				zone = pick(r, "", "%eth0", "%1")
+			addr := sampleAddr(r, fixture)
+			if addr.Is6() && addr.IsLinkLocalUnicast() {
+				addr = addr.WithZone(pick(r, "", "eth0", "1"))
 			}
-			return respell(t, a.String()+zone)
+			return addr.String()
 		},
 	}
 }
 
-// only reports whether s has no bytes but those of an alphabet.
-func only(s, alphabet string) bool { return strings.Trim(s, alphabet) == "" }
+func addrSource(_ Printer, addr netip.Addr) string {
+	if !addr.IsValid() {
+		return "netip.Addr{}"
+	}
+	return fmt.Sprintf("netip.MustParseAddr(%q)", addr)
+}
 
-func prefixes(t reflect.Type, tame bool) *language {
+func prefixes(fixture bool) *language {
 	return &language{
 		name: "an IP prefix", simplest: "0.0.0.0/0",
-		contains: func(s string) bool { return canonical(t, s) },
+		contains: func(s string) bool {
+			prefix, err := netip.ParsePrefix(s)
+			return err == nil && prefix.String() == s
+		},
 		sample: func(r *mix.Split, _ int) string {
-			a, bits := sampleAddress(r, tame), 24
-			if size := len(a) * a.partBits(); !tame {
+			addr, bits := sampleAddr(r, fixture), 24
+			if size := addr.BitLen(); !fixture {
 				bits = pick(r, r.Below(size+1), r.Below(size+1), 8*r.Below(size/8+1), size-r.Below(2))
 			}
-			if tame || r.Below(4) > 0 {
-				a.mask(bits)
+			prefix := netip.PrefixFrom(addr, bits)
+			if fixture || r.Below(4) > 0 {
+				prefix = prefix.Masked()
 			}
-			return respell(t, a.String()+"/"+strconv.Itoa(bits))
+			return prefix.String()
 		},
 	}
 }
 
-func addrPortSpec(t reflect.Type, tame bool) plan.Spec {
-	port := between(int64Type, 0, 65535, func(r *mix.Split, _ *choice.Place) int64 {
-		if tame || r.Below(2) == 0 {
+func prefixSource(p Printer, prefix netip.Prefix) string {
+	switch {
+	case prefix.IsValid():
+		return fmt.Sprintf("netip.MustParsePrefix(%q)", prefix)
+	case prefix == netip.Prefix{}:
+		return "netip.Prefix{}"
+	}
+	return "netip.PrefixFrom(" + addrSource(p, prefix.Addr()) + ", -1)"
+}
+
+func addrPortSpec(at spec.Site) spec.Spec {
+	port := integers(int64Type, 0, math.MaxUint16, func(r *mix.Split, _ *choice.Place) int64 {
+		if at.Filled || r.Below(2) == 0 {
 			return int64(1024 + r.Below(65536-1024))
 		}
 		return pick[int64](r, 0, 1, 22, 53, 80, 443, 1023, 1024, 8080, 32767, 32768, 65535)
 	})
-	parts := []plan.Part{
-		{Spec: within(stringType, addrs(t.Field(0).Type, tame))},
-		{Name: "port", Spec: plan.Scalar(int64Type, port)},
+	parts := []spec.Part{
+		{Spec: stringIn(stringType, addrs(at.Filled))},
+		{Name: "port", Spec: spec.Scalar(int64Type, port)},
 	}
-	join := func(parts []reflect.Value) (reflect.Value, error) {
+	join := func(parts []reflect.Value) (netip.AddrPort, error) {
 		addr, port := parts[0].String(), parts[1].Int()
-		if addr == "" && port == 0 {
-			return reflect.Zero(t), nil
-		}
-		if strings.Contains(addr, ":") {
+		switch {
+		case addr == "" && port == 0:
+			return netip.AddrPort{}, nil
+		case strings.Contains(addr, ":"):
 			addr = "[" + addr + "]"
 		}
-		return unmarshal(t, addr+":"+strconv.FormatInt(port, 10))
+		return netip.ParseAddrPort(fmt.Sprintf("%s:%d", addr, port))
 	}
-	split := func(v reflect.Value) ([]reflect.Value, error) {
-		text, err := marshalComparable(v)
-		if text == "" {
-			return values("", int64(0)), err
-		}
-		addr := text[:strings.LastIndexByte(text, ':')]
-		if addr[0] == '[' {
-			addr = addr[1 : len(addr)-1]
-		}
-		return values(addr, int64(v.Interface().(interface{ Port() uint16 }).Port())), nil
+	split := func(v netip.AddrPort) ([]any, error) {
+		_, err := format(v)
+		addr, _ := format(v.Addr())
+		return []any{addr, int64(v.Port())}, err
 	}
-	return plan.Form(t, parts, join, split)
+	return form(at.Type, parts, join, split)
 }
 
-// ipSpec makes a net.IP. An IPv4 address has 16 bytes, as ParseIP gives it, or
+func addrPortSource(_ Printer, v netip.AddrPort) string {
+	switch {
+	case v.IsValid():
+		return fmt.Sprintf("netip.MustParseAddrPort(%q)", v)
+	case v.Port() == 0:
+		return "netip.AddrPort{}"
+	}
+	return fmt.Sprintf("netip.AddrPortFrom(netip.Addr{}, %d)", v.Port())
+}
+
+// isIP recognizes net.IP without importing package net, which would bring cgo and
+// the C library's resolver into every user's test binary.
+func isIP(t reflect.Type) bool { return t.Name() == "IP" && t.PkgPath() == "net" }
+
+// adviseIP makes a net.IP. An IPv4 address has 16 bytes, as ParseIP gives it, or
 // 4 if it is short. No address is nil, or empty if it is short.
-func ipSpec(t reflect.Type, tame bool) plan.Spec {
-	parts := []plan.Part{
-		{Spec: within(stringType, addrs(t, tame))},
-		{Name: "short", Spec: flag(16 - unless(tame, 10))},
+func adviseIP(at spec.Site) spec.Advice {
+	if !isIP(at.Type) {
+		return spec.Advice{}
 	}
-	join := func(parts []reflect.Value) (reflect.Value, error) {
-		text, short := parts[0].String(), parts[1].Bool()
-		ip, err := unmarshal(t, text)
-		switch {
-		case err != nil || !short || strings.Contains(text, ":"):
-			return ip, err
-		case text == "":
-			return reflect.MakeSlice(t, 0, 0), nil
-		default:
-			return ip.Slice(12, 16), nil
-		}
+	// A net.IP has no zone, and spells a mapped IPv4 address as a plain one.
+	ips := &language{
+		name: "an IP address", simplest: "0.0.0.0",
+		contains: func(s string) bool {
+			addr, err := netip.ParseAddr(s)
+			return err == nil && addr.WithZone("").Unmap().String() == s
+		},
+		sample: func(r *mix.Split, _ int) string { return sampleAddr(r, at.Filled).Unmap().String() },
 	}
-	split := func(v reflect.Value) ([]reflect.Value, error) {
-		text, err := marshal(v)
-		if err != nil {
-			return nil, fmt.Errorf("the net.IP has %d bytes: give it 4 or 16", v.Len())
-		}
-		return values(text, !v.IsNil() && v.Len() < 16), nil
+	parts := []spec.Part{
+		{Spec: stringIn(stringType, ips)},
+		{Name: "short", Spec: flag(always - chance(10).orAlways(at.Filled))},
 	}
-	return plan.Form(t, parts, join, split)
+	return spec.Advice{Spec: form(at.Type, parts, joinIP, splitIP)}
+}
+
+func joinIP(parts []reflect.Value) ([]byte, error) {
+	addr, err := parse[netip.Addr](parts[0].String())
+	switch isShort := parts[1].Bool(); {
+	case err != nil:
+		return nil, err
+	case addr.Zone() != "":
+		return nil, fmt.Errorf("a net.IP cannot have the zone %.40q: remove it", addr.Zone())
+	case isShort:
+		return append([]byte{}, addr.AsSlice()...), nil
+	case addr.IsValid():
+		return netip.AddrFrom16(addr.As16()).AsSlice(), nil
+	}
+	return nil, nil
+}
+
+func splitIP(ip []byte) ([]any, error) {
+	addr, ok := netip.AddrFromSlice(ip)
+	if !ok && len(ip) > 0 {
+		return nil, fmt.Errorf("the net.IP has %d bytes: give it 4 or 16", len(ip))
+	}
+	text, err := format(addr.Unmap())
+	return []any{text, ip != nil && len(ip) < 16}, err
+}
+
+// ipSource leaves the short form to a slice literal, since ParseIP gives 16 bytes.
+func ipSource(_ Printer, v reflect.Value) string {
+	if !isIP(v.Type()) || v.Len() != 16 {
+		return ""
+	}
+	return fmt.Sprintf("net.ParseIP(%q)", v)
 }

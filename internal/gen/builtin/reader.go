@@ -7,8 +7,13 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/compono-go/compono/internal/gen/plan"
+	"github.com/compono-go/compono/internal/gen/spec"
 )
+
+func init() {
+	generateWith[io.Reader](readerSpec)
+	printWith(readerSource)
+}
 
 // The kinds of reader, beside "" for a *bytes.Reader.
 const (
@@ -19,65 +24,100 @@ const (
 	noReader      = "none"
 )
 
-func readerSpec(tame bool) plan.Spec {
-	parts := []plan.Part{
-		{Spec: plan.Scalar(bytesType, plan.DomainOf(bytesType))},
-		{Name: "kind", Spec: among(unless(tame, 8), "", stringsReader, bufferReader, oneByteReader, dataEOFReader)},
+func readerSpec(at spec.Site) spec.Spec {
+	parts := []spec.Part{
+		{Spec: scalar(bytesType)},
+		{Name: "kind", Spec: oneOf(chance(8).orAlways(at.Filled), "", stringsReader, bufferReader, oneByteReader, dataEOFReader)},
 	}
-	return plan.Form(reflect.TypeFor[io.Reader](), parts, joinReader, splitReader)
+	return form(at.Type, parts, joinReader, splitReader)
 }
 
-func joinReader(parts []reflect.Value) (reflect.Value, error) {
-	var r io.Reader
+func joinReader(parts []reflect.Value) (io.Reader, error) {
 	data := append([]byte(nil), parts[0].Bytes()...) // no reader tells empty from nil
 	switch kind := parts[1].String(); kind {
 	case "":
-		r = bytes.NewReader(data)
+		return bytes.NewReader(data), nil
 	case stringsReader:
-		r = strings.NewReader(string(data))
+		return strings.NewReader(string(data)), nil
 	case bufferReader:
-		r = bytes.NewBuffer(data)
+		return bytes.NewBuffer(data), nil
 	case oneByteReader, dataEOFReader:
-		r = &awkwardReader{data, kind}
+		return &awkwardReader{data, kind}, nil
 	case noReader:
+		return nil, nil
 	default:
-		return reflect.Value{}, fmt.Errorf("%.40q is not a kind of reader: want strings, buffer, onebyte, dataeof or none", kind)
+		return nil, fmt.Errorf("%.40q is not a kind of reader: want strings, buffer, onebyte, dataeof or none", kind)
 	}
-	return boxed(r), nil
 }
 
-// splitReader takes what is left to read, from a copy, so that v is not consumed.
-func splitReader(v reflect.Value) ([]reflect.Value, error) {
-	var rest io.Reader
-	var kind string
-	switch r := v.Interface().(type) {
+func splitReader(r io.Reader) ([]any, error) {
+	data, kind, ok := peek(r)
+	if !ok {
+		return nil, fmt.Errorf("a %T cannot be read without consuming it: use a *bytes.Reader, *strings.Reader or *bytes.Buffer that is not nil", r)
+	}
+	return []any{data, kind}, nil
+}
+
+// peek returns the kind of r and what is left to read. It reads from a copy, so
+// that r is not consumed.
+func peek(r io.Reader) (data []byte, kind string, ok bool) {
+	switch r := r.(type) {
 	case nil:
-		return values([]byte(nil), noReader), nil
+		return nil, noReader, true
 	case *awkwardReader:
-		return values(r.rest, r.kind), nil
+		return r.rest, r.kind, true
 	case *bytes.Reader:
-		rest = copied(r)
+		return readCopy(r), "", r != nil
 	case *strings.Reader:
-		rest, kind = copied(r), stringsReader
+		return readCopy(r), stringsReader, r != nil
 	case *bytes.Buffer:
-		rest, kind = copied(r), bufferReader
+		return readCopy(r), bufferReader, r != nil
 	}
-	if rest == nil {
-		return nil, fmt.Errorf("a %v cannot be read without consuming it: use a *bytes.Reader, *strings.Reader or *bytes.Buffer that is not nil", v.Elem().Type())
-	}
-	data, err := io.ReadAll(rest)
-	return values(append([]byte(nil), data...), kind), err
+	return nil, "", false
 }
 
-func copied[R any, P interface {
+func readCopy[R any, P interface {
 	*R
 	io.Reader
-}](r P) io.Reader {
+}](r P) []byte {
 	if r == nil {
 		return nil
 	}
 	clone := *r
-	return P(&clone)
+	data, _ := io.ReadAll(P(&clone)) // a reader of memory cannot fail
+	return append([]byte(nil), data...)
+}
+
+// readerSource spells a reader of what r has left to give.
+func readerSource(p Printer, r io.Reader) string {
+	data, kind, ok := peek(r)
+	if !ok {
+		return iotestSource(p, r)
+	}
+	switch kind {
+	case stringsReader:
+		return "strings.NewReader(" + p.Quote(string(data)) + ")"
+	case bufferReader:
+		return "bytes.NewBuffer(" + p.Argument(reflect.ValueOf(data)) + ")"
+	case oneByteReader: // a report names the reader of testing/iotest that behaves alike
+		return "iotest.OneByteReader(strings.NewReader(" + p.Quote(string(data)) + "))"
+	case dataEOFReader:
+		return "iotest.DataErrReader(strings.NewReader(" + p.Quote(string(data)) + "))"
+	}
+	return "bytes.NewReader(" + p.Argument(reflect.ValueOf(data)) + ")"
+}
+
+// iotestSource spells the readers of testing/iotest, which users pass as examples.
+// Their types are private, and each holds its constructor's argument in its first field.
+func iotestSource(p Printer, r io.Reader) string {
+	constructor := map[string]string{
+		"*iotest.oneByteReader": "OneByteReader", "*iotest.halfReader": "HalfReader",
+		"*iotest.dataErrReader": "DataErrReader", "*iotest.errReader": "ErrReader",
+	}[reflect.TypeOf(r).String()]
+	if constructor == "" || packageOf(r) != "testing/iotest" {
+		return ""
+	}
+	return "iotest." + constructor + "(" + p.Argument(reflect.ValueOf(r).Elem().Field(0)) + ")"
 }
 
 // awkwardReader does what io.Reader allows and callers forget: it gives one byte
@@ -99,13 +139,4 @@ func (r *awkwardReader) Read(p []byte) (int, error) {
 		return n, io.EOF
 	}
 	return n, nil
-}
-
-// GoString spells a reader of testing/iotest that behaves alike, for a report.
-func (r *awkwardReader) GoString() string {
-	wrapper := "OneByteReader"
-	if r.kind == dataEOFReader {
-		wrapper = "DataErrReader"
-	}
-	return fmt.Sprintf("iotest.%s(strings.NewReader(%q))", wrapper, r.rest)
 }

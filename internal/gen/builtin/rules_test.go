@@ -3,7 +3,6 @@ package builtin_test
 import (
 	"database/sql"
 	"io"
-	"math/big"
 	"net/netip"
 	"net/url"
 	"testing"
@@ -82,16 +81,7 @@ func TestRulesForPlainTypesLeaveBuiltInsValid(t *testing.T) {
 	}
 }
 
-func TestTypesThatLostTheirMethodsAreAnError(t *testing.T) {
-	type (
-		Peer  netip.Addr
-		ratio big.Rat
-	)
-	_, err := compose.Of[holder[Peer]]().Create(1)
-	require.ErrorContains(t, err, "compose.Map")
-	_, err = compose.Of[holder[ratio]]().Create(1)
-	require.ErrorContains(t, err, "compose.Map")
-
+func TestAMapCanFillATypeDefinedOverABuiltIn(t *testing.T) {
 	peers := compose.Type(compose.Map(compose.Of[netip.Addr](), func(a netip.Addr) Peer { return Peer(a) }))
 	assert.True(t, netip.Addr(must(compose.Of[holder[Peer]](peers).Create(1)).X).IsValid())
 }

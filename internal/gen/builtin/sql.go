@@ -4,11 +4,25 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/compono-go/compono/internal/gen/plan"
+	"github.com/compono-go/compono/internal/gen/spec"
 )
 
-// isNull reports whether t is one of database/sql's Null types, or a twin of one:
-// types that are defined over them, and those of database drivers, keep the shape.
+func init() { advisers = append(advisers, adviseNull) }
+
+// adviseNull lets a Null type be filled field by field, so that rules reach its
+// value. It makes most of them valid, and clears the value of the others.
+func adviseNull(at spec.Site) spec.Advice {
+	switch {
+	case isNull(at.Type):
+		return spec.Advice{Tidy: clearInvalid}
+	case isNull(at.Owner) && at.Field.Name == "Valid":
+		return spec.Advice{Spec: flag(chance(12).orAlways(at.Filled))}
+	}
+	return spec.Advice{}
+}
+
+// isNull reports whether t is one of database/sql's Null types, by its shape. That
+// also finds the types that are defined over them, and the copies in database drivers.
 func isNull(t reflect.Type) bool {
 	if t == nil || t.Kind() != reflect.Struct || t.NumField() != 2 || t.Field(1).Name != "Valid" || t.Field(1).Type != boolType {
 		return false
@@ -17,8 +31,6 @@ func isNull(t reflect.Type) bool {
 	first := t.Field(0)
 	return first.Name == "V" || first.Name == "Byte" || first.IsExported() && strings.EqualFold(first.Name, first.Type.Name())
 }
-
-func validFlag(tame bool) plan.Spec { return flag(unless(tame, 12)) }
 
 // clearInvalid leaves NULL holding the zero value, as Scan does.
 func clearInvalid(null reflect.Value) error {

@@ -1,19 +1,20 @@
 package builtin
 
 import (
+	"fmt"
 	"math"
 	"reflect"
 	"time"
 
 	"github.com/compono-go/compono/internal/data/choice"
 	"github.com/compono-go/compono/internal/data/mix"
-	"github.com/compono-go/compono/internal/gen/plan"
+	"github.com/compono-go/compono/internal/gen/spec"
 )
 
-var (
-	timeType     = reflect.TypeFor[time.Time]()
-	durationType = reflect.TypeFor[time.Duration]()
-)
+func init() {
+	generateWith[time.Time](timeSpec)
+	printWith(timeSource)
+}
 
 // An instant counts seconds from Go's zero time.
 const (
@@ -36,41 +37,45 @@ var landmarks = []int64{
 }
 
 const (
-	usualUTC = 6
-	zonePart = 2
+	utcChance chance = 6
+	zonePart         = 2
 )
 
-func timeSpec(t reflect.Type, tame bool) plan.Spec {
-	instant := between(int64Type, 0, lastInstant, sampleInstant)
-	nanos := between(int64Type, 0, 999_999_999, sampleNanos)
+func timeSpec(at spec.Site) spec.Spec {
+	instant := integers(int64Type, 0, lastInstant, sampleInstant)
+	nanos := integers(int64Type, 0, 999_999_999, sampleNanos)
 	nanos.Wider = nil
-	if tame {
-		instant = between(int64Type, year2020, year2030-1, func(r *mix.Split, _ *choice.Place) int64 {
+	if at.Filled {
+		instant = integers(int64Type, year2020, year2030-1, func(r *mix.Split, _ *choice.Place) int64 {
 			return year2020 + int64(r.Below(year2030-year2020))
 		})
-		nanos = &choice.Domain{Kind: choice.Int, Width: 64, Wider: nanos}
+		nanos = &choice.Domain{Kind: choice.Int, Width: 64, Wider: nanos} // only 0
 	}
-	instant.Kind, instant.Wider.Kind = choice.Instant, choice.Instant
-	parts := []plan.Part{
-		{Spec: plan.Scalar(int64Type, instant)},
-		{Name: "nanos", Spec: plan.Scalar(int64Type, nanos)},
-		zonePart: {Name: "zone", Spec: among(unless(tame, usualUTC), zoneNames...)},
-	}
-	join := func(parts []reflect.Value) (reflect.Value, error) {
-		moment, err := inZone(time.Unix(parts[0].Int()-unixEpoch, parts[1].Int()), parts[zonePart].String())
-		return reflect.ValueOf(moment).Convert(t), err
-	}
-	return plan.Form(t, parts, join, splitTime)
+	return form(at.Type, timeParts(instant, nanos, oneOf(utcChance.orAlways(at.Filled), zoneNames...)), joinTime, splitTime)
 }
 
-func splitTime(v reflect.Value) ([]reflect.Value, error) {
-	moment := v.Convert(timeType).Interface().(time.Time)
+// timeParts returns the parts of a time. The instant has a kind of its own, so
+// that a recipe spells it as a date and the fuzzer tries the source's dates on it.
+func timeParts(instant, nanos *choice.Domain, zone spec.Spec) []spec.Part {
+	instant.Kind, instant.Wider.Kind = choice.Instant, choice.Instant
+	return []spec.Part{
+		{Spec: spec.Scalar(int64Type, instant)},
+		{Name: "nanos", Spec: spec.Scalar(int64Type, nanos)},
+		zonePart: {Name: "zone", Spec: zone},
+	}
+}
+
+func joinTime(parts []reflect.Value) (time.Time, error) {
+	return inZone(time.Unix(parts[0].Int()-unixEpoch, parts[1].Int()), parts[zonePart].String())
+}
+
+func splitTime(moment time.Time) ([]any, error) {
 	zone, err := zoneOf(moment)
-	return values(moment.Unix()+unixEpoch, int64(moment.Nanosecond()), zone), err
+	return []any{moment.Unix() + unixEpoch, int64(moment.Nanosecond()), zone}, err
 }
 
 func sampleInstant(r *mix.Split, at *choice.Place) int64 {
-	zone := knownZones()[sampleAmong(foresee(at, zonePart), usualUTC, zoneNames)]
+	zone := knownZones()[sampleOneOf(siblingRand(at, zonePart), utcChance, zoneNames)]
 	var instant int64
 	// In a quarter of all cases most times are near each other, and many are equal.
 	shared := mix.Split(at.Bias)
@@ -78,13 +83,13 @@ func sampleInstant(r *mix.Split, at *choice.Place) int64 {
 	switch style := r.Below(12); {
 	case clustered:
 		instant = year2020 + int64(shared.Below(year2030-year2020)) + int64(r.Below(5)-2)*pick[int64](r, 0, 0, 1, 60, hour, day, 30*day)
-	case style < 6 && changesClocks(zone):
+	case style < 6 && !isFixed(zone):
 		// One change follows February and the other July, in both hemispheres.
 		_, change := time.Date(2010+r.Below(28), pick(r, time.February, time.July), 1, 0, 0, 0, 0, zone).ZoneBounds()
 		instant = change.Unix() + unixEpoch + pick[int64](r, 0, 0, -1, -1, 1, -hour/2, hour/2, -hour, hour, -day)
-	case style < 6:
+	case style < 6: // what fits 32 bits of Unix time
 		instant = unixEpoch + int64(r.UpTo(math.MaxInt32))
-	case style < 9:
+	case style < 9: // the start of a month, or the end of the one before
 		month := pick(r, time.January, time.March, time.Month(1+r.Below(12)))
 		instant = time.Date(1996+r.Below(45), month, 1, 0, 0, 0, 0, zone).Unix() + unixEpoch - pick[int64](r, 0, 1, day)
 	case style < 11:
@@ -101,24 +106,28 @@ func sampleNanos(r *mix.Split, _ *choice.Place) int64 {
 	return pick(r, 0, 0, 0, 0, n, n-n%1e3, n-n%1e6, pick[int64](r, 1, 5e8, 999_999_999))
 }
 
-func durationSpec(tame bool) plan.Spec {
-	if tame {
-		return plan.Scalar(durationType, between(durationType, int64(time.Second), int64(time.Hour), func(r *mix.Split, _ *choice.Place) int64 {
-			return int64(1+r.Below(hour)) * int64(time.Second)
-		}))
+func timeSource(p Printer, t time.Time) string {
+	zone := t.Location()
+	if t.IsZero() && zone == time.UTC {
+		return "time.Time{}"
 	}
-	number := plan.DomainOf(durationType)
-	return plan.Scalar(durationType, between(durationType, math.MinInt64, math.MaxInt64, func(r *mix.Split, at *choice.Place) int64 {
-		unit := pick(r, 0, 0, 0, time.Microsecond, time.Millisecond, time.Second, time.Second, time.Minute, time.Hour, 24*time.Hour)
-		if unit == 0 {
-			return int64(number.SampleBits(at))
-		}
-		count := int64(r.Below(pick(r, 3, 61, 1001)))
-		return pick[int64](r, 1, 1, 1, -1)*count*int64(unit) + pick[int64](r, 0, 0, 0, 0, 1, -1)
-	}))
+	if name, offset := t.Zone(); !isFixed(zone) && !databaseAgrees(t) {
+		return timeSource(p, t.In(time.FixedZone(name, offset))) + " " + p.Comment("in "+zone.String())
+	}
+	year, month, day := t.Date()
+	hour, minute, second := t.Clock()
+	// When clocks go back, one reading stands for two instants, and time.Date picks either.
+	if zone != time.UTC && !time.Date(year, month, day, hour, minute, second, t.Nanosecond(), zone).Equal(t) {
+		return timeSource(p, t.UTC()) + ".In(" + locationSource(p, zone) + ")"
+	}
+	return fmt.Sprintf("time.Date(%d, time.%v, %d, %d, %d, %d, %d, %s)",
+		year, month, day, hour, minute, second, t.Nanosecond(), locationSource(p, zone))
 }
 
-// calendarSpec makes a time.Month or a time.Weekday.
-func calendarSpec(t reflect.Type, first, last int64) plan.Spec {
-	return plan.Scalar(t, between(t, first, last, nil))
+// databaseAgrees reports whether t's zone, loaded by its name, has t's offset. A
+// built-in zone applies today's rule to every year, and the real one does not.
+func databaseAgrees(t time.Time) bool {
+	loaded, err := time.LoadLocation(t.Location().String())
+	const zone = "MST -07:00:00"
+	return err == nil && t.In(loaded).Format(zone) == t.Format(zone)
 }

@@ -3,46 +3,46 @@ package builtin
 import (
 	"errors"
 	"fmt"
+	"net/url"
 	"reflect"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/compono-go/compono/internal/data/mix"
-	"github.com/compono-go/compono/internal/gen/plan"
+	"github.com/compono-go/compono/internal/gen/spec"
 )
+
+func init() {
+	generateWith[*url.Userinfo](userinfoSpec)
+	printWith(userinfoSource)
+}
 
 // adviseURLField fills a url.URL field by field, so that a user's rule can name
 // one. Any mix of these values parses back from its String as an equal URL.
-func adviseURLField(site plan.Site) plan.Advice {
-	if !isURL(site.Owner) {
-		return plan.Advice{}
+func adviseURLField(at spec.Site) spec.Advice {
+	if !isOrRedefines[url.URL](at.Owner) {
+		return spec.Advice{}
 	}
-	tame := site.Filled
-	switch name := site.Field.Name; {
+	fixture := at.Filled
+	switch name := at.Field.Name; {
 	case name == "Scheme":
-		return plan.Advice{Spec: within(stringType, schemes(tame))}
+		return spec.Advice{Spec: stringIn(stringType, schemes(fixture))}
 	case name == "Host":
-		return plan.Advice{Spec: within(stringType, hosts(tame))}
+		return spec.Advice{Spec: stringIn(stringType, hosts(fixture))}
 	case name == "Path":
-		return plan.Advice{Spec: within(stringType, paths(tame))}
-	case name == "RawQuery" && !tame:
-		return plan.Advice{Spec: within(stringType, queries)}
-	case name == "Fragment" && !tame:
-		return plan.Advice{Spec: within(stringType, fragments)}
+		return spec.Advice{Spec: stringIn(stringType, paths(fixture))}
+	case name == "RawQuery" && !fixture:
+		return spec.Advice{Spec: stringIn(stringType, queries)}
+	case name == "Fragment" && !fixture:
+		return spec.Advice{Spec: stringIn(stringType, fragments)}
 	// The other fields override or must agree with those above. Only a recipe sets them.
-	case site.Type == stringType:
-		return plan.Advice{Spec: among(16, "")}
-	case site.Type == boolType:
-		return plan.Advice{Spec: flag(0)}
+	case at.Type == stringType:
+		return spec.Advice{Spec: oneOf(always, "")}
+	case at.Type == boolType:
+		return spec.Advice{Spec: flag(never)}
 	}
-	return plan.Advice{}
-}
-
-// isURL reports whether t is url.URL, or is defined over it.
-func isURL(t reflect.Type) bool {
-	return t != nil && t.Kind() == reflect.Struct && t.NumField() > 3 &&
-		t.Field(0).Name == "Scheme" && t.Field(1).Name == "Opaque" && fullName(t.Field(2).Type) == "*net/url.Userinfo"
+	return spec.Advice{}
 }
 
 var (
@@ -51,24 +51,24 @@ var (
 	isQuery  = matches(`([a-zA-Z0-9._~=&+-]|%[0-9A-F]{2})*`)
 )
 
-func schemes(tame bool) *language {
+func schemes(fixture bool) *language {
 	return &language{
 		name: "a URL's scheme", contains: isScheme,
 		sample: func(r *mix.Split, _ int) string {
-			return sampleAmong(r, unless(tame, 7), []string{"https", "http", "http", "http", "", "ftp", "ws", "file", "git+ssh", "s3"})
+			return sampleOneOf(r, chance(7).orAlways(fixture), []string{"https", "http", "http", "http", "", "ftp", "ws", "file", "git+ssh", "s3"})
 		},
 	}
 }
 
-func hosts(tame bool) *language {
+func hosts(fixture bool) *language {
 	return &language{
 		name: "a URL's host", contains: isHost,
 		sample: func(r *mix.Split, _ int) string {
 			// Example domains and private addresses, in case the code under test connects.
-			if tame {
-				return spell(r, letters, 8) + ".example.com"
+			if fixture {
+				return sampleFrom(r, letters, 8) + ".example.com"
 			}
-			label := spell(r, letters, 1+r.Below(8))
+			label := sampleFrom(r, letters, 1+r.Below(8))
 			var host string
 			switch style := r.Below(16); {
 			case style == 0:
@@ -87,20 +87,20 @@ func hosts(tame bool) *language {
 	}
 }
 
-func paths(tame bool) *language {
+func paths(fixture bool) *language {
 	// Without a host, two slashes at the start would be read as one.
 	contains := func(s string) bool {
 		return s == "" || s[0] == '/' && !strings.HasPrefix(s, "//") && utf8.ValidString(s)
 	}
 	return &language{
 		name: "a URL's path", contains: contains,
-		sample: func(r *mix.Split, room int) string {
-			if tame {
-				return "/" + spell(r, letters, 8)
+		sample: func(r *mix.Split, budget int) string {
+			if fixture {
+				return "/" + sampleFrom(r, letters, 8)
 			}
 			path := ""
 			for range r.Below(4) {
-				path += "/" + pick(r, sampleWord(r, room), sampleWord(r, room), pick(r, "", ".", "..", "index.html", "a b", "%2F"))
+				path += "/" + pick(r, sampleWord(r, budget), sampleWord(r, budget), pick(r, "", ".", "..", "index.html", "a b", "%2F"))
 			}
 			if path == "" {
 				return ""
@@ -112,10 +112,10 @@ func paths(tame bool) *language {
 
 var queries = &language{
 	name: "a URL's query", contains: isQuery,
-	sample: func(r *mix.Split, room int) string {
+	sample: func(r *mix.Split, budget int) string {
 		pairs := make([]string, max(0, r.Below(6)-2))
 		for i := range pairs {
-			pairs[i] = pick(r, "a", "q", spell(r, letters, 1+r.Below(6))) + pick(r, "=", "=", "=", "") + escape(sampleWord(r, room))
+			pairs[i] = pick(r, "a", "q", sampleFrom(r, letters, 1+r.Below(6))) + pick(r, "=", "=", "=", "") + url.QueryEscape(sampleWord(r, budget))
 		}
 		return strings.Join(pairs, "&")
 	},
@@ -123,66 +123,41 @@ var queries = &language{
 
 var fragments = &language{
 	name: "a URL's fragment", contains: utf8.ValidString,
-	sample: func(r *mix.Split, room int) string { return pick(r, "", "", "", sampleWord(r, room)) },
-}
-
-// sampleWord returns plain letters, or now and then any text.
-func sampleWord(r *mix.Split, room int) string {
-	if r.Below(4) == 0 {
-		return sampleText(r, room)
-	}
-	return spell(r, letters, 1+r.Below(6))
-}
-
-func escape(s string) string {
-	var escaped []byte
-	for _, b := range []byte(s) {
-		switch {
-		case b == ' ':
-			escaped = append(escaped, '+')
-		case strings.IndexByte(letters+digits, b) >= 0, 'A' <= b && b <= 'Z':
-			escaped = append(escaped, b)
-		default:
-			escaped = fmt.Appendf(escaped, "%%%02X", b)
-		}
-	}
-	return string(escaped)
-}
-
-func unescape(s string) (string, error) {
-	pieces := strings.Split(s, "%")
-	for i := 1; i < len(pieces); i++ {
-		b, err := strconv.ParseUint(pieces[i][:min(2, len(pieces[i]))], 16, 8)
-		if err != nil || len(pieces[i]) < 2 {
-			return "", fmt.Errorf("%.60q has a %% without two hexadecimal digits", s)
-		}
-		pieces[i] = string([]byte{byte(b)}) + pieces[i][2:]
-	}
-	return strings.Join(pieces, ""), nil
+	sample: func(r *mix.Split, budget int) string { return pick(r, "", "", "", sampleWord(r, budget)) },
 }
 
 // userinfoSpec makes a *url.Userinfo from its text in a URL, with the final @.
 // No text is nil, which is what most URLs have.
-func userinfoSpec(t reflect.Type, tame bool) plan.Spec {
-	parts := []plan.Part{{Spec: among(unless(tame, 13), "", "user@", "user:secret@", "user:@", ":secret@", "a%40b:%2F%3A%20@")}}
-	join := func(parts []reflect.Value) (reflect.Value, error) {
-		if parts[0].String() == "" {
-			return reflect.Zero(t), nil
+func userinfoSpec(at spec.Site) spec.Spec {
+	texts := oneOf(chance(13).orAlways(at.Filled), "", "user@", "user:secret@", "user:@", ":secret@", "a%40b:%2F%3A%20@")
+	split := func(user *url.Userinfo) ([]any, error) {
+		if user == nil {
+			return []any{""}, nil
 		}
-		name, password, hasPassword := strings.Cut(strings.TrimSuffix(parts[0].String(), "@"), ":")
-		name, nameErr := unescape(name)
-		password, passwordErr := unescape(password)
-		user := reflect.New(t.Elem())
-		private(user.Elem(), "username").SetString(name)
-		private(user.Elem(), "password").SetString(password)
-		private(user.Elem(), "passwordSet").SetBool(hasPassword)
-		return user, errors.Join(nameErr, passwordErr)
+		return []any{user.String() + "@"}, nil
 	}
-	split := func(v reflect.Value) ([]reflect.Value, error) {
-		if v.IsNil() {
-			return values(""), nil
-		}
-		return values(v.Interface().(fmt.Stringer).String() + "@"), nil
+	return form(at.Type, []spec.Part{{Spec: texts}}, joinUserinfo, split)
+}
+
+func joinUserinfo(parts []reflect.Value) (*url.Userinfo, error) {
+	text := parts[0].String()
+	name, password, hasPassword := strings.Cut(strings.TrimSuffix(text, "@"), ":")
+	name, nameErr := url.PathUnescape(name)
+	password, passwordErr := url.PathUnescape(password)
+	switch {
+	case text == "":
+		return nil, nil
+	case errors.Join(nameErr, passwordErr) != nil:
+		return nil, fmt.Errorf("%.60q has a %% without two hexadecimal digits", text)
+	case hasPassword:
+		return url.UserPassword(name, password), nil
 	}
-	return plan.Form(t, parts, join, split)
+	return url.User(name), nil
+}
+
+func userinfoSource(p Printer, user *url.Userinfo) string {
+	if password, ok := user.Password(); ok {
+		return "url.UserPassword(" + p.Quote(user.Username()) + ", " + p.Quote(password) + ")"
+	}
+	return "url.User(" + p.Quote(user.Username()) + ")"
 }

@@ -8,8 +8,13 @@ import (
 	"sync"
 	"time"
 
-	"github.com/compono-go/compono/internal/gen/plan"
+	"github.com/compono-go/compono/internal/gen/spec"
 )
+
+func init() {
+	generateWith[*time.Location](locationSpec)
+	printPointerWith(locationSource)
+}
 
 // daylightZones are built from their rules, so they are the same whatever zone
 // database a machine has. Recipes pin them by name: never change an entry.
@@ -65,8 +70,6 @@ func zoneFile(standard string, offset int, rule string) []byte {
 	return append(data, "\x00\x00"+standard+"\x00\n"+rule+"\n"...)
 }
 
-func changesClocks(known *time.Location) bool { return strings.Contains(known.String(), "/") }
-
 // These spell the zones that only a captured value has.
 const (
 	noZone       = "none"
@@ -74,22 +77,40 @@ const (
 	databaseZone = "tzdb:"
 )
 
-func locationSpec(tame bool) plan.Spec {
-	join := func(parts []reflect.Value) (reflect.Value, error) {
+func locationSpec(at spec.Site) spec.Spec {
+	join := func(parts []reflect.Value) (*time.Location, error) {
 		if parts[0].String() == noZone {
-			return reflect.ValueOf((*time.Location)(nil)), nil
+			return nil, nil
 		}
-		location, err := parseZone(parts[0].String())
-		return reflect.ValueOf(location), err
+		return parseZone(parts[0].String())
 	}
-	split := func(v reflect.Value) ([]reflect.Value, error) {
-		if v.IsNil() {
-			return values(noZone), nil
+	split := func(location *time.Location) ([]any, error) {
+		if location == nil {
+			return []any{noZone}, nil
 		}
-		name, err := formatZone(v.Interface().(*time.Location))
-		return values(name), err
+		name, err := formatZone(location)
+		return []any{name}, err
 	}
-	return plan.Form(reflect.TypeFor[*time.Location](), []plan.Part{{Spec: among(unless(tame, 2), zoneNames...)}}, join, split)
+	return form(at.Type, []spec.Part{{Spec: oneOf(chance(2).orAlways(at.Filled), zoneNames...)}}, join, split)
+}
+
+func locationSource(p Printer, location *time.Location) string {
+	switch {
+	case location == time.UTC:
+		return "time.UTC"
+	case location == time.Local:
+		return "time.Local"
+	case isFixed(location):
+		name, offset := time.Time{}.In(location).Zone()
+		return fmt.Sprintf("time.FixedZone(%q, %d)", name, offset)
+	}
+	return firstResult(p, "*time.Location", fmt.Sprintf("time.LoadLocation(%q)", location))
+}
+
+// isFixed reports whether a zone's clocks never change.
+func isFixed(location *time.Location) bool {
+	start, end := time.Unix(0, 0).In(location).ZoneBounds()
+	return start.IsZero() && end.IsZero()
 }
 
 // zoneOf spells the zone of a time. For Local it adds the offset, so that a

@@ -62,8 +62,8 @@ func (p *printer) constructed(v reflect.Value, at place) (string, bool) {
 	if !ok && !p.inComment {
 		brief := printer{namer: p.namer, calls: p.calls, budget: commentBudget, inComment: true, open: p.open}
 		note := p.spend(Comment("made by " + brief.invocation(c, name)))
-		if text, ok := p.standard(v); ok {
-			return p.spend(text) + " " + note, true
+		if text, ok := p.builtIn(v); ok {
+			return text + " " + note, true
 		}
 		return p.plain(v, at) + " " + note, true
 	}

@@ -73,8 +73,8 @@ func (p *printer) expr(v reflect.Value, at place) string {
 	if text, ok := p.constructed(v, at); ok {
 		return text
 	}
-	if text, ok := p.standard(v); ok {
-		return p.spend(text)
+	if text, ok := p.builtIn(v); ok {
+		return text
 	}
 	return p.plain(v, at)
 }

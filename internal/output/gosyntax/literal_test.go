@@ -55,6 +55,7 @@ type (
 	IntPointer *int
 	Date       time.Time
 	Huge       big.Int
+	Peer       netip.Addr
 )
 
 func ptr[T any](v T) *T { return &v }
@@ -163,7 +164,8 @@ func standard() []spelling {
 		{value: []big.Int{{}, *big.NewInt(-5)}, want: `[]big.Int{big.Int{}, *big.NewInt(-5)}`},
 		{value: new(big.Int).Lsh(big.NewInt(1), 64), want: `func() *big.Int { v, _ := new(big.Int).SetString("18446744073709551616", 10); return v }()`},
 		{value: Date(time.Unix(0, 0).UTC()), want: `Date(time.Date(1970, time.January, 1, 0, 0, 0, 0, time.UTC))`},
-		{value: Huge(*big.NewInt(-255)), want: `Huge(*func() *big.Int { v, _ := new(big.Int).SetString("-0x000000000000000ff", 0); return v }())`},
+		{value: Huge(*big.NewInt(-255)), want: `Huge(*big.NewInt(-255))`},
+		{value: Peer(netip.IPv6Loopback()), want: `Peer(netip.MustParseAddr("::1"))`},
 		{value: big.NewRat(-2, 6), want: `big.NewRat(-1, 3)`},
 		{value: []*big.Float{big.NewFloat(1.5), big.NewFloat(0), big.NewFloat(math.Inf(1))}, want: `[]*big.Float{big.NewFloat(1.5), big.NewFloat(0), big.NewFloat(math.Inf(1))}`},
 		{value: big.NewFloat(3).SetPrec(200), want: `func() *big.Float { v, _, _ := big.ParseFloat("0x1.8p+01", 0, 200, big.ToNearestEven); return v }()`},

@@ -19,11 +19,3 @@ func addressable(v reflect.Value) reflect.Value {
 // a private one. This is sound because the address and the type are the field's
 // own, and this package never writes through the result.
 func field(v reflect.Value, i int) reflect.Value { return addressable(v.Field(i)) }
-
-// fieldNamed is [field] by name. It is not valid if the struct has no such field.
-func fieldNamed(v reflect.Value, name string) reflect.Value {
-	if f := v.FieldByName(name); f.IsValid() {
-		return addressable(f)
-	}
-	return reflect.Value{}
-}
