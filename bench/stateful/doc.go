@@ -1,0 +1,8 @@
+// Package stateful measures three model-based tests of a queue, two of them restated
+// from the examples of gopter and rapid: how many default runs find the bug, and how
+// far it is shrunk. From the repository's root,
+//
+//	go test -C bench/stateful -run=Table -runs=100
+//
+// prints the table. Without -runs the tests check a few runs and leave out rapid.
+package stateful
