@@ -7,6 +7,7 @@
 //
 // The commands are:
 //
+//	new      write a fuzz target for a function
 //	list     list fuzz targets, with their counts of saved and cached inputs
 //	fuzz     share a time budget among fuzz targets
 //	show     print corpus files and recipes readably

@@ -1,0 +1,168 @@
+package scaffold
+
+import (
+	"cmp"
+	"fmt"
+	"go/types"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A constructor is the function that makes a type, or the reason that there is none.
+type constructor struct {
+	fn *types.Func
+	// sig is that of fn, instantiated if fn is generic.
+	sig     *types.Signature
+	effects effects
+	whyNone string
+}
+
+// constructorOf chooses among the functions of a type's package that return it.
+func (r *rules) constructorOf(t types.Type) *constructor {
+	if known, ok := r.constructors.At(t).(*constructor); ok {
+		return known
+	}
+	best := &constructor{whyNone: "No function makes one; write one and use compose.Constructor."}
+	r.constructors.Set(t, best)
+	for i, c := range r.makers(t) {
+		fault := r.faultOf(c, t)
+		if fault == "" {
+			r.constructors.Set(t, c)
+			return c
+		}
+		if i == 0 {
+			best.whyNone = fmt.Sprintf("compose.Constructor(%s) would be better, but it %s.", c.fn.Name(), fault)
+		}
+	}
+	return best
+}
+
+// makers returns the functions that return a t, a *t, or either and an error: the likeliest first.
+func (r *rules) makers(t types.Type) []*constructor {
+	pkg := packageOf(t)
+	if pkg == nil {
+		return nil
+	}
+	var found []*constructor
+	for _, fn := range declared[*types.Func](r.program, pkg) {
+		sig, _ := likeInstance(fn.Type(), t).(*types.Signature)
+		if sig == nil || sig.Results().Len() == 0 || !types.Identical(deref(sig.Results().At(0).Type()), t) {
+			continue
+		}
+		if sig.Results().Len() == 1 || sig.Results().Len() == 2 && is(sig.Results().At(1).Type(), "error") {
+			if r.sees(fn) && nameRank(fn, t) >= 0 {
+				found = append(found, &constructor{fn: fn, sig: sig})
+			}
+		}
+	}
+	slices.SortStableFunc(found, func(a, b *constructor) int {
+		return cmp.Or(cmp.Compare(nameRank(a.fn, t), nameRank(b.fn, t)), cmp.Compare(a.sig.Results().Len(), b.sig.Results().Len()))
+	})
+	return found
+}
+
+// nameRank is lower the more a function's name says that it constructs t, and negative if it does not.
+func nameRank(fn *types.Func, t types.Type) int {
+	parts := words(exportedName(fn.Name()))
+	rest := strings.Join(parts[1:], "")
+	switch {
+	case parts[0] == "Must":
+		return -1
+	case parts[0] == "New" && (rest == "" || strings.EqualFold(rest, asNamed(t).Obj().Name())):
+		return 0
+	case parts[0] == "New" || parts[0] == "Make":
+		return 1
+	case slices.Contains(parts, "From") || slices.Contains(parts, "Of") || parts[0] == "Create":
+		return 2
+	case parts[0] == "Parse" || parts[0] == "Open" || parts[0] == "Dial":
+		return 3
+	}
+	return -1
+}
+
+// faultOf says why a function cannot be given composed arguments, if it cannot.
+func (r *rules) faultOf(c *constructor, t types.Type) string {
+	if r.isStandard(c.fn.Pkg()) && !r.owns(c.fn.Pkg()) && !slices.Contains([]string{"bufio", "strings", "container/list"}, c.fn.Pkg().Path()) {
+		return "is not known to be harmless"
+	}
+	params := typesOf(c.sig.Params())
+	c.effects = r.effectsOf(c.fn)
+	switch {
+	case c.effects.outside != "":
+		return c.effects.outside
+	case slices.ContainsFunc(params, r.isBlocked):
+		return "takes a type that this file cannot name"
+	case slices.ContainsFunc(params, func(p types.Type) bool { return types.Identical(deref(p), t) }):
+		return "needs one to start from"
+	case c.sig.Results().Len() == 2 && nameRank(c.fn, t) > 0 && slices.ContainsFunc(params, isEncoded):
+		return "would refuse nearly all input unless compose.At gives it a pattern"
+	case promotes(t, 0) && len(params) == 0 && isData(t):
+		return "gives just one value"
+	}
+	return ""
+}
+
+// isEncoded reports whether a parameter of this type is likely to be parsed.
+func isEncoded(t types.Type) bool { return is(t, "string", "[]byte", "[]uint8", "io.Reader") }
+
+// construct writes the Constructor rule, and the rules that keep its arguments sensible.
+func (r *rules) construct(t types.Type, c *constructor) (ends bool) {
+	var generic []types.Type
+	if c.fn.Signature().TypeParams().Len() > 0 {
+		generic = typeArgs(t)
+	}
+	call, taken := []string{r.ref(c.fn, generic...)}, map[string]bool{"": true, "_": true}
+	var names []string
+	for param := range c.sig.Params().Variables() {
+		name := param.Name()
+		if taken[name] {
+			name = claim(taken, "arg")
+		}
+		taken[name] = true
+		names, call = append(names, name), append(call, strconv.Quote(name))
+	}
+	result := c.sig.Results().At(0).Type() // paths start here, so the pointer matters
+	var note string
+	if c.sig.Results().Len() == 2 && len(names) > 0 {
+		note = comment("Arguments that %s refuses are tried again. If it refuses most, narrow them with compose.At[%s](%q, ...).",
+			c.fn.Name(), r.show(result), "("+names[0]+")")
+	}
+	r.add(note + r.code("$compose.Constructor(%s),", list(call)))
+
+	ends = true
+	var required []string
+	for i, param := range typesOf(c.sig.Params()) {
+		path := "(" + names[i] + ")"
+		ends = r.visit(param) && ends
+		switch {
+		case r.canRequire(param):
+			required = append(required, path)
+		case kindIs[*types.Signature](param) && r.canSpell(param.Underlying()):
+			r.add(r.code("$compose.At[%s](%q, $compose.Const[%s](%s)),", r.spell(result), path, r.spell(param), r.stub(param, nil)))
+		case c.effects.needsSmallNumbers && basicIs(param, types.IsInteger) && asNamed(param) == nil:
+			r.add(r.code("$compose.At[%s](%q, $compose.Range(1, 100)), // it may be a size", r.spell(result), path))
+		}
+	}
+	if len(required) > 0 {
+		r.pathRule("", "NotNil", r.spell(result), required)
+	}
+	return ends
+}
+
+// stub returns a func literal of a type. It returns the given expressions, or else zero values.
+func (s *scope) stub(t types.Type, results []string) string {
+	sig := t.Underlying().(*types.Signature)
+	params := join(typesOf(sig.Params()), s.spell)
+	if sig.Variadic() {
+		last := s.spell(sig.Params().At(sig.Params().Len() - 1).Type())
+		params = strings.TrimSuffix(params, last) + "..." + strings.TrimPrefix(last, "[]")
+	}
+	switch {
+	case sig.Results().Len() == 0:
+		return fmt.Sprintf("func(%s) {}", params)
+	case results == nil:
+		return fmt.Sprintf("func(%s) (%s) { return }", params, join(typesOf(sig.Results()), func(t types.Type) string { return "_ " + s.spell(t) }))
+	}
+	return fmt.Sprintf("func(%s) (%s) { return %s }", params, join(typesOf(sig.Results()), s.spell), strings.Join(results, ", "))
+}

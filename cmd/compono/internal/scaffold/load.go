@@ -1,0 +1,191 @@
+package scaffold
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+)
+
+// A program is the package under test and all that was loaded with it.
+type program struct {
+	target *packages.Package
+	// module holds the loaded packages of the target's module, the target first.
+	module   []*packages.Package
+	packages map[*types.Package]*packages.Package
+	funcs    map[*types.Func]*ast.FuncDecl
+	// searchedModule is set once something has looked through module.
+	searchedModule bool
+}
+
+// A loader runs the go command.
+type loader struct {
+	ctx        context.Context
+	buildFlags []string
+}
+
+// find returns the one package that a pattern names, without its types.
+func (l loader) find(pattern string) (*packages.Package, error) {
+	mode := packages.NeedName | packages.NeedFiles | packages.NeedModule
+	found, err := packages.Load(&packages.Config{Context: l.ctx, BuildFlags: l.buildFlags, Mode: mode}, "pattern="+pattern)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(found) != 1:
+		return nil, fmt.Errorf("%s matches %d packages; name one, such as ./orders", pattern, len(found))
+	}
+	return found[0], errorsOf(found[0])
+}
+
+func errorsOf(pkg *packages.Package) error {
+	var all []error
+	for _, e := range pkg.Errors[:min(len(pkg.Errors), 10)] {
+		all = append(all, errors.New(strings.TrimPrefix(e.Error(), "-: ")))
+	}
+	return errors.Join(all...)
+}
+
+// load type-checks a package and any others, from source. Export data would be
+// quicker, but it lacks function bodies, and its format changes with Go.
+func (l loader) load(path string, others ...string) (*program, error) {
+	builtins, err := l.find("unsafe")
+	if err != nil {
+		return nil, err
+	}
+	std := filepath.Dir(builtins.Dir) + string(filepath.Separator)
+	roots, err := packages.Load(&packages.Config{
+		Context:    l.ctx,
+		BuildFlags: l.buildFlags,
+		Mode:       packages.LoadAllSyntax | packages.NeedModule,
+		ParseFile: func(fset *token.FileSet, name string, src []byte) (*ast.File, error) {
+			file, err := parser.ParseFile(fset, name, src, parser.ParseComments|parser.SkipObjectResolution)
+			if file != nil && strings.HasPrefix(name, std) {
+				dropBodies(file)
+			}
+			return file, err
+		},
+	}, append([]string{path}, others...)...)
+	if err != nil {
+		return nil, err
+	}
+	i := slices.IndexFunc(roots, func(pkg *packages.Package) bool { return pkg.PkgPath == path })
+	if i < 0 {
+		return nil, fmt.Errorf("the go command did not list %s", path)
+	}
+	p := &program{target: roots[i], packages: map[*types.Package]*packages.Package{}, funcs: map[*types.Func]*ast.FuncDecl{}}
+	if err := errorsOf(p.target); err != nil && p.target.Module != nil {
+		return nil, fmt.Errorf("%s does not compile:\n%w", path, err)
+	}
+	for pkg := range packages.Postorder(roots) {
+		p.add(pkg)
+	}
+	slices.SortFunc(p.module, func(a, b *packages.Package) int { return strings.Compare(a.PkgPath, b.PkgPath) })
+	p.module = slices.Insert(p.module, 0, p.target)
+	return p, nil
+}
+
+// dropBodies saves most of the time that the standard library takes to check.
+func dropBodies(file *ast.File) {
+	for _, decl := range file.Decls {
+		if fn, ok := decl.(*ast.FuncDecl); ok {
+			fn.Body = nil
+		}
+	}
+}
+
+func (p *program) add(pkg *packages.Package) {
+	p.packages[pkg.Types] = pkg
+	if pkg != p.target && p.owns(pkg.Types) && len(pkg.Errors) == 0 {
+		p.module = append(p.module, pkg)
+	}
+	for _, file := range pkg.Syntax {
+		for _, decl := range file.Decls {
+			if decl, ok := decl.(*ast.FuncDecl); ok && decl.Body != nil {
+				if fn, ok := pkg.TypesInfo.Defs[decl.Name].(*types.Func); ok {
+					p.funcs[fn] = decl
+				}
+			}
+		}
+	}
+}
+
+// owns reports whether a package is in the module under test.
+func (p *program) owns(pkg *types.Package) bool {
+	return pkg == p.target.Types ||
+		!p.isStandard(pkg) && p.target.Module != nil && p.packages[pkg].Module.Path == p.target.Module.Path
+}
+
+func (p *program) isStandard(pkg *types.Package) bool {
+	return p.packages[pkg] == nil || p.packages[pkg].Module == nil
+}
+
+// inspect visits the nodes of a function's body, if it has one.
+func (p *program) inspect(fn *types.Func, visit func(ast.Node, *types.Info)) {
+	if decl := p.funcs[fn.Origin()]; decl != nil {
+		for node := range ast.Preorder(decl.Body) {
+			visit(node, p.packages[fn.Pkg()].TypesInfo)
+		}
+	}
+}
+
+// importsTarget reports whether a package depends on the one under test.
+func (p *program) importsTarget(pkg *types.Package) bool {
+	for dep := range packages.Postorder([]*packages.Package{p.packages[pkg]}) {
+		if dep == p.target {
+			return true
+		}
+	}
+	return false
+}
+
+// declared returns the package-level objects of one kind, in source order.
+func declared[T types.Object](p *program, pkg *types.Package) []T {
+	var found []T
+	for _, name := range pkg.Scope().Names() {
+		if obj, ok := pkg.Scope().Lookup(name).(T); ok {
+			found = append(found, obj)
+		}
+	}
+	// Files are parsed in parallel, so the positions of different files have no fixed order.
+	file := func(obj T) string { return p.target.Fset.Position(obj.Pos()).Filename }
+	slices.SortFunc(found, func(a, b T) int {
+		if order := strings.Compare(file(a), file(b)); order != 0 {
+			return order
+		}
+		return int(a.Pos() - b.Pos())
+	})
+	return found
+}
+
+// namesIn returns the package-level names of a folder's Go files, tests included,
+// and the name of its package, if it has one.
+func namesIn(dir string) (names map[string]bool, pkgName string, err error) {
+	entries, err := os.ReadDir(dir)
+	names = map[string]bool{}
+	for _, entry := range entries {
+		if filepath.Ext(entry.Name()) != ".go" {
+			continue
+		}
+		// A file with mistakes still has names to avoid.
+		file, _ := parser.ParseFile(token.NewFileSet(), filepath.Join(dir, entry.Name()), nil, 0)
+		if file == nil {
+			continue
+		}
+		for name := range file.Scope.Objects { //nolint:staticcheck // exact for package-level names
+			names[name] = true
+		}
+		if pkgName == "" || pkgName == "main" { // a main beside another package is a script that builds ignore
+			pkgName = strings.TrimSuffix(file.Name.Name, "_test")
+		}
+	}
+	return names, pkgName, err
+}

@@ -1,0 +1,185 @@
+// Package scaffold writes the first fuzz target of a function, for compono new.
+//
+// It type-checks the function's package (load.go) and finds the function (subject.go).
+// Each parameter becomes a field of a struct, or a stand-in such as a recorder for an
+// http.ResponseWriter (call.go). A walk over the fields' types then writes the rules that
+// they need (rules.go). A scope keeps the names that the file uses from clashing.
+package scaffold
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"go/ast"
+	"go/build/constraint"
+	"go/format"
+	"go/types"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+)
+
+// A File is the test file for one name, or the reason that there is none.
+type File struct {
+	Path   string
+	Source []byte
+	// Target is the name of the fuzz target in it.
+	Target string
+	// Imports are the import paths of the file.
+	Imports []string
+	Err     error
+}
+
+// Files returns a file for each named function, method or type of a package. The files
+// belong in that package's folder, or in the current one if it is not in a main module.
+func Files(ctx context.Context, buildFlags []string, pattern string, names []string) ([]File, error) {
+	l := loader{ctx, buildFlags}
+	pkg, err := l.find(pattern)
+	if err != nil {
+		return nil, err
+	}
+	p, err := l.load(pkg.PkgPath)
+	if err != nil {
+		return nil, err
+	}
+	files, err := p.files(names)
+	if err != nil || !p.searchedModule || !isLocal(pkg) {
+		return files, err
+	}
+	// Loading a whole module is slow, so it waits until an interface has turned up.
+	if p, err = l.load(pkg.PkgPath, filepath.Join(pkg.Module.Dir, "...")); err != nil {
+		return nil, err
+	}
+	return p.files(names)
+}
+
+func isLocal(pkg *packages.Package) bool { return pkg.Module != nil && pkg.Module.Main }
+
+// A folder is where files go.
+type folder struct {
+	dir, pkgName string
+	// taken holds the names that are declared there, those of the new files included.
+	taken map[string]bool
+}
+
+func (p *program) files(names []string) ([]File, error) {
+	to := folder{dir: p.target.Dir, pkgName: p.target.Name}
+	var err error
+	if isLocal(p.target) {
+		to.taken, _, err = namesIn(to.dir)
+	} else if to.dir, err = os.Getwd(); err == nil {
+		to.taken, to.pkgName, err = namesIn(to.dir)
+		to.pkgName = cmp.Or(to.pkgName, p.target.Name)
+	}
+	if err != nil {
+		return nil, err
+	}
+	var files []File
+	for _, name := range names {
+		s, err := p.lookup(name)
+		if err != nil {
+			files = append(files, File{Err: err})
+		} else {
+			files = append(files, p.file(s, to))
+		}
+	}
+	return files, nil
+}
+
+// file writes the target inside the package, where it can use private names. If that
+// costs it implementations that import the package, it tries an external test as well.
+func (p *program) file(s subject, to folder) File {
+	base := exportedName(s.String())
+	names := declarations{
+		target: claim(to.taken, "Fuzz"+base),
+		args:   claim(to.taken, unexportedName(base)+"Args"),
+		gen:    claim(to.taken, unexportedName(base)+"Gen"),
+	}
+	write := func(self *types.Package, pkgName string) (File, *scope) {
+		in := &scope{program: p, self: self, taken: maps.Clone(to.taken), imports: map[string]string{}, locals: map[string]string{}}
+		if isLocal(p.target) {
+			in.importPath = p.target.PkgPath
+		}
+		t := &target{rules: &rules{scope: in}, subject: s, argNames: map[string]bool{}}
+		source, err := t.source(pkgName, names)
+		path := filepath.Join(to.dir, strings.ToLower(strings.Join(words(base), "_"))+"_fuzz_test.go")
+		return File{path, source, names.target, slices.Sorted(maps.Keys(in.imports)), err}, in
+	}
+	if !isLocal(p.target) {
+		file, _ := write(nil, to.pkgName+"_test")
+		return file
+	}
+	file, in := write(p.target.Types, to.pkgName)
+	if in.hitCycle {
+		gaps := func(f File) int {
+			return strings.Count(string(f.Source), "TODO") + strings.Count(string(f.Source), "Left out")
+		}
+		if external, _ := write(nil, to.pkgName+"_test"); external.Err == nil && gaps(external) <= gaps(file) {
+			return external
+		}
+	}
+	return file
+}
+
+// declarations are the names that a file declares.
+type declarations struct{ target, args, gen string }
+
+func (t *target) source(pkgName string, names declarations) ([]byte, error) {
+	body, err := t.body()
+	if err != nil {
+		return nil, err
+	}
+	t.members(types.NewStruct(t.args, nil), names.args, false)
+	var members string
+	var required []string
+	for _, arg := range t.args {
+		members += arg.Name() + " " + t.spell(arg.Type()) + "\n"
+		if !t.isBlocked(arg.Type()) && t.canRequire(arg.Type()) {
+			required = append(required, arg.Name())
+		}
+	}
+	t.pathRule("", "NotNil", names.args, required)
+	var lines string
+	if len(t.lines) > 0 {
+		lines = "\n" + strings.Join(t.lines, "\n") + "\n"
+	}
+	code := t.code(`
+		%[1]stype %[2]s struct {
+			%[3]s}
+
+		%[4]svar %[5]s = $compose.Of[%[2]s](%[6]s)
+
+		%[7]s//
+		%[8]sfunc %[9]s($f *$testing.F) {
+			$fuzz.Run($f, %[5]s, func($t $testing.TB, $in %[2]s) {
+				%[10]s})
+		}
+		`,
+		comment("%s is one case for %s.", names.args, t.subject), names.args, members,
+		comment("%s.Describe() lists what fills each field.", names.gen), names.gen, lines,
+		comment("%s checks that %s.", names.target, strings.Join(t.checks, ", and that ")),
+		comment("Warning: %s will really run, on made-up input, with any files and network that it uses. Replace those with fakes first.", t.subject),
+		names.target, body)
+	return format.Source([]byte(t.buildConstraint() + "package " + pkgName + "\n\n" + t.importBlock() + code))
+}
+
+// buildConstraint returns the //go:build line of the file that declares the subject, if it has one.
+func (t *target) buildConstraint() string {
+	pos := t.subject.object().Pos()
+	i := slices.IndexFunc(t.target.Syntax, func(f *ast.File) bool { return f.FileStart <= pos && pos < f.FileEnd })
+	if i < 0 {
+		return ""
+	}
+	for _, group := range t.target.Syntax[i].Comments {
+		for _, c := range group.List {
+			if expr, err := constraint.Parse(c.Text); err == nil && c.Pos() < t.target.Syntax[i].Package {
+				return fmt.Sprintf("//go:build %s\n\n", expr)
+			}
+		}
+	}
+	return ""
+}
