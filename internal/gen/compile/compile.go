@@ -91,6 +91,8 @@ func (c *compiler) node(at site, s spec.Spec) build.Node {
 		return c.filter(at, s)
 	case *spec.Tidy:
 		return c.tidy(at, s)
+	case *spec.PerSite:
+		return c.node(at, s.Make(at.public()))
 	case *spec.Labelled:
 		return c.described(at, s)
 	case *spec.Shared:

@@ -45,3 +45,10 @@ type Tidy struct {
 	Typed
 	Tidy func(reflect.Value) error
 }
+
+// PerSite is a spec that depends on where it is used, as on whether fixture values
+// are wanted there. Make returns a spec of the same type.
+type PerSite struct {
+	Typed
+	Make func(Site) Spec
+}
