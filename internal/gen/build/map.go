@@ -63,7 +63,7 @@ func (n *Map) fill(b *builder, dst memory.Slot, s seed.Seed) {
 func (n *Map) findKey(b *builder, m, key memory.Slot, index int, s seed.Seed) (found, exhausted bool) {
 	p, attempts := n.Keys.at(index), keyAttempts
 	if least := int(n.Domain.Widest().Min); index < least {
-		attempts = maxAttempts + keyAttempts*least
+		attempts = MaxAttempts + keyAttempts*least
 	}
 	b.enter(n.Keys.step(index), p.shape)
 	r := b.beginRetry(s)

@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// maxAttempts bounds the retries of one position.
-	maxAttempts = 1000
+	// MaxAttempts bounds the retries of one position.
+	MaxAttempts = 1000
 	// After this many rejections each attempt has a mood of its own, in case the
 	// case's mood is what the rule dislikes.
 	attemptsWithBias = 4
@@ -86,9 +86,9 @@ func (b *builder) untilAccepted(a attempter, dst memory.Slot, s seed.Seed) {
 			return
 		case r.pinned:
 			b.failPinned(rejection)
-		case r.count+1 >= maxAttempts:
+		case r.count+1 >= MaxAttempts:
 			b.failf([]error{ErrRejected, rejection}, "%d values in a row were rejected, the last because %v; "+
-				"make valid values directly, with Range, Matching, Map or Func", maxAttempts, rejection)
+				"make valid values directly, with Range, Matching, Map or Func", MaxAttempts, rejection)
 		}
 		// Only a short run of attempts is free, or nested rejection could go on for hours.
 		if b.spare = spare; len(b.nesting) == 0 && r.at.Attempt == 0 {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/compono-go/compono/internal/data/choice"
+	"github.com/compono-go/compono/internal/data/pattern"
 	"github.com/compono-go/compono/internal/gen/build"
 	"github.com/compono-go/compono/internal/gen/memory"
 	"github.com/compono-go/compono/internal/gen/spec"
@@ -59,6 +60,9 @@ func (l limits) excludes(given spec.Spec) bool {
 	case *spec.Listed:
 		return !slices.ContainsFunc(given.Values, l.admit)
 	case *spec.Choice:
+		if _, err := l.sizedMatches(given.Domain); errors.Is(err, pattern.ErrNoMatch) {
+			return true
+		}
 		admit := func(v choice.Value) bool { return l.admit(reflect.ValueOf(v.Text)) }
 		return given.Domain.Kind == choice.Text && given.Domain.Options != nil && !slices.ContainsFunc(given.Domain.Options, admit)
 	case *spec.Slice:
@@ -71,7 +75,7 @@ func (l limits) excludes(given spec.Spec) bool {
 
 // checkLimit reports a Len or a NotNil that leaves a rule of its own standing no value.
 func (c *compiler) checkLimit(at site, limit, k candidate) {
-	l := limits{limit.Length, limit.Kind == spec.BoundsLength, limit.Kind == spec.ForbidsNil}
+	l := limits{length: limit.Length, sized: limit.Kind == spec.BoundsLength, notNil: limit.Kind == spec.ForbidsNil}
 	if limit.narrows() && k.fill != nil && (l.sized || fits(k.fill, at.typ)) && l.excludes(k.fill) {
 		c.mistake(fmt.Sprintf("%s: %s allows no value that %s gives; change one of them", at.path, limit.Name, k.Name))
 	}

@@ -156,7 +156,10 @@ func (c *compiler) decide(at site, candidates []candidate, otherwise func(site) 
 			continue
 		}
 		if i > 0 && precedence(candidates[0], k) < 0 && !at.limits.reachable(k) {
-			continue // a stronger Len or NotNil wins
+			if !at.limits.canAim(k) {
+				continue // a stronger Len or NotNil wins
+			}
+			at.limits.overrules = true
 		}
 		for _, weaker := range candidates[i+1:] {
 			if weaker.narrows() {

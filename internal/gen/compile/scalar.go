@@ -12,6 +12,9 @@ func (c *compiler) scalar(at site, s *spec.Choice) build.Node {
 		return c.fail(at, "%s", mistake)
 	}
 	d.Fixture = d.Fixture || at.scope.filled
+	if matches, err := at.limits.sizedMatches(d); err == nil {
+		return sizedMatch(at, d, matches)
+	}
 	if d.Options != nil || d.Language != nil || d.Sampler != nil {
 		return enforce(at, build.NewScalar(at.typ, d))
 	}

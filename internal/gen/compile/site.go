@@ -42,6 +42,8 @@ func (c cursor) arrived() bool { return c.taken == len(c.Path) }
 type limits struct {
 	length        spec.Bounds
 	sized, notNil bool
+	// overrules marks a Len that a weaker Matching seldom meets by chance.
+	overrules bool
 }
 
 // fieldRef is the nearest enclosing field. direct is set at the field itself and
