@@ -27,7 +27,7 @@ var spellings = []string{
 	`float64(1)`, `float64(.5)`, `float64(5.)`, `float64(-0)`, `float64(1e-3)`, `float64(1E+3)`, `float64(1e)`,
 	`float64(0x1p-2)`, `float64(0x10)`, `float64(010)`, `float64(09)`, `float64(09.5)`, `float64(1_0.5)`, `float64(+1)`,
 	`float64(NaN)`, `float64(-NaN)`, `float64(nan)`, `float64(Inf)`, `float64(+Inf)`, `float64(- Inf)`, `float64(1e999)`,
-	`float32(1e39)`, `float32(0.1)`, `float32(NaN)`, `float64(math.Pi)`, `float64(1.2.3)`, `complex128(1)`,
+	`float32(1e39)`, `float32(0.1)`, `float32(NaN)`, `float64(math.Pi)`, `float64(1.2.3)`, `float64(5 .e3)`, `complex128(1)`,
 	`math.Float32frombits(0x7fc00001)`, `math . Float64frombits(1)`, `math.Float32frombits(0x100000000)`, `math.Inf(1)`,
 	`string("a\tb\u00e9\x00")`, "string(`a\\n\"`)", "string(`a\rb`)", `string('a')`, `string("\'")`, `string("\q")`,
 	`string("a" "b")`, `string("a"+"b")`, `string("a)`, `string("a\")`, `string("//)")`, `string(-"a")`, `string(5)`,

@@ -3,111 +3,82 @@ package corpus
 import (
 	"errors"
 	"fmt"
-	"slices"
+	"go/ast"
+	"go/parser"
+	"go/token"
 	"strings"
 	"unicode/utf8"
 )
 
-// Go reads each line with go/parser. Linking that would slow every fuzz target that
-// imports this package, so this file reads the few expressions that Go lets through.
-
-// parseLine reads one conversion, such as int(-5) or []byte("a").
+// parseLine reads one conversion, such as int(-5) or []byte("a"). Go reads each line
+// with go/parser too, so both take the same comments, spacing and literals.
 func parseLine(line string) (any, error) {
-	tokens, err := tokenize(strings.TrimPrefix(line, byteOrderMark))
+	expr, err := parser.ParseExpr(line)
 	if err != nil {
-		return nil, err
+		return nil, explainSyntax(line, err)
 	}
-	if len(tokens) == 0 {
-		return nil, errors.New("go test refuses a line with only a comment; put the comment after a value")
-	}
-	open, end := slices.Index(tokens, "("), slices.Index(tokens, ")")
-	switch {
-	case open < 0:
-		return nil, errors.New(`want a type and a value, such as int(5) or string("a")`)
-	case end < open:
-		return nil, errors.New("no closing parenthesis; the file may be cut off")
-	case end != len(tokens)-1:
-		return nil, errors.New("want one plain value on each line")
-	}
-	operand := tokens[open+1 : end]
-	if n := len(operand); n > 0 && operand[n-1] == "," {
-		operand = operand[:n-1]
-	}
-	typeName := strings.Join(tokens[:open], " ")
-	convert, ok := converters[typeName]
+	call, ok := expr.(*ast.CallExpr)
 	if !ok {
-		return nil, errors.New("go test knows only []byte, string, bool and the built-in integer and float types")
+		return nil, errors.New(`want a type and a value, such as int(5) or string("a")`)
 	}
-	signed := len(operand) == 2 && (operand[0] == "-" || operand[0] == "+")
-	if len(operand) != 1 && !signed {
+	convert, ok := converters[text(call.Fun)]
+	switch {
+	case !ok:
+		return nil, errors.New("go test knows only []byte, string, bool and the built-in integer and float types")
+	case len(call.Args) != 1 || text(call.Args[0]) == "":
 		return nil, errors.New("want one literal between the parentheses")
 	}
-	return convert(strings.Join(operand, ""))
+	return convert(text(call.Args[0]))
 }
 
-// tokenize splits a line into literals, names and single punctuation marks, and
-// drops comments.
-func tokenize(line string) ([]string, error) {
-	if !utf8.ValidString(line) || strings.ContainsAny(line, "\x00"+byteOrderMark) {
-		return nil, errors.New("has a NUL, a byte-order mark or invalid UTF-8; write such bytes as \\x escapes")
-	}
-	const maxTokens = 16 // more than any valid line has
-	var tokens []string
-	for len(tokens) < maxTokens {
-		line = strings.TrimLeft(line, " \t\r")
-		if line == "" || strings.HasPrefix(line, "//") {
-			return tokens, nil
+// text spells a type or a literal without spaces and comments. It is "" for anything else.
+func text(e ast.Expr) string {
+	switch e := e.(type) {
+	case *ast.Ident:
+		return e.Name
+	case *ast.BasicLit:
+		return e.Value
+	case *ast.SelectorExpr:
+		if pkg, ok := e.X.(*ast.Ident); ok {
+			return pkg.Name + "." + e.Sel.Name
 		}
-		if comment, ok := strings.CutPrefix(line, "/*"); ok {
-			if _, line, ok = strings.Cut(comment, "*/"); !ok {
-				return nil, errors.New("the comment does not end on this line")
-			}
-			continue
+	case *ast.ArrayType:
+		if e.Len == nil {
+			return "[]" + text(e.Elt)
 		}
-		n := tokenLen(line)
-		if n < 0 {
-			return nil, fmt.Errorf("no closing %c; the file may be cut off, or the line wrapped", line[0])
-		}
-		tokens, line = append(tokens, line[:n]), line[n:]
-	}
-	return nil, errors.New("want one plain value on each line")
-}
-
-// tokenLen returns the length of the first token, or -1 if its quote is not closed.
-func tokenLen(s string) int {
-	n := 1
-	switch first := s[0]; {
-	case first == '"' || first == '\'' || first == '`':
-		for ; n < len(s); n++ {
-			if s[n] == first {
-				return n + 1
-			}
-			if s[n] == '\\' && first != '`' {
-				n++
-			}
-		}
-		return -1
-	case startsNumber(s):
-		for n < len(s) && (isWordByte(s[n]) || s[n] == '.' || isExponentSign(s[n-1], s[n])) {
-			n++
-		}
-	case isWordByte(first):
-		for n < len(s) && isWordByte(s[n]) {
-			n++
+	case *ast.UnaryExpr:
+		if e.Op == token.SUB || e.Op == token.ADD {
+			return e.Op.String() + text(e.X)
 		}
 	}
-	return n
+	return ""
 }
 
-func startsNumber(s string) bool {
-	s = strings.TrimPrefix(s, ".")
-	return s != "" && '0' <= s[0] && s[0] <= '9'
-}
-
-func isWordByte(c byte) bool {
-	return '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || c == '_' || c >= utf8.RuneSelf
-}
-
-func isExponentSign(before, c byte) bool {
-	return (c == '+' || c == '-') && strings.IndexByte("eEpP", before) >= 0
+// explainSyntax turns go/parser's complaint into the likely cause.
+func explainSyntax(line string, err error) error {
+	said := func(phrase string) bool { return strings.Contains(err.Error(), phrase) }
+	cutOff := func(quote rune) error {
+		return fmt.Errorf("no closing %c; the file may be cut off, or the line wrapped", quote)
+	}
+	switch {
+	case !utf8.ValidString(line) || strings.ContainsAny(strings.TrimPrefix(line, byteOrderMark), "\x00"+byteOrderMark):
+		return errors.New("has a NUL, a byte-order mark or invalid UTF-8; write such bytes as \\x escapes")
+	case said("comment not terminated"):
+		return errors.New("the comment does not end on this line")
+	case strings.HasPrefix(line, "//"), strings.HasPrefix(line, "/*") && said("expected operand, found 'EOF'"):
+		return errors.New("go test refuses a line with only a comment; put the comment after a value")
+	case said("raw string literal not terminated"):
+		return cutOff('`')
+	case said("string literal not terminated"):
+		return cutOff('"')
+	case said("rune literal not terminated"):
+		return cutOff('\'')
+	case said("illegal rune literal"):
+		return errors.New("want one character between the single quotes")
+	case said("escape"):
+		return errors.New("want a Go literal with valid escapes")
+	case strings.Contains(line, "(") && !strings.Contains(line, ")"):
+		return errors.New("no closing parenthesis; the file may be cut off")
+	}
+	return errors.New(`want one plain value on each line, such as int(5) or string("a")`)
 }

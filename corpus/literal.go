@@ -7,31 +7,30 @@ import (
 	"strings"
 )
 
-// converters maps the tokens before the parenthesis, joined by spaces, to the
-// reader of the literal inside it.
+// converters maps what stands before the parenthesis to the reader of the literal inside it.
 var converters = map[string]func(literal string) (any, error){
-	"[ ] byte": boxed(func(s string) ([]byte, error) { text, err := parseString(s); return []byte(text), err }),
-	"string":   boxed(parseString),
-	"bool":     boxed(parseBool),
-	"byte":     boxed(parseByte),
-	"rune":     boxed(parseRune),
-	"int":      boxed(signed[int](64)), // on 32 bits Go wraps what a 64-bit machine saved
-	"int8":     boxed(signed[int8](8)),
-	"int16":    boxed(signed[int16](16)),
-	"int32":    boxed(signed[int32](32)),
-	"int64":    boxed(signed[int64](64)),
-	"uint":     boxed(unsigned[uint](64)),
-	"uint8":    boxed(unsigned[uint8](8)),
-	"uint16":   boxed(unsigned[uint16](16)),
-	"uint32":   boxed(unsigned[uint32](32)),
-	"uint64":   boxed(unsigned[uint64](64)),
-	"float32":  boxed(float[float32](32)),
-	"float64":  boxed(float[float64](64)),
-	"math . Float32frombits": func(s string) (any, error) {
+	"[]byte":  boxed(func(s string) ([]byte, error) { text, err := parseString(s); return []byte(text), err }),
+	"string":  boxed(parseString),
+	"bool":    boxed(parseBool),
+	"byte":    boxed(parseByte),
+	"rune":    boxed(parseRune),
+	"int":     boxed(signed[int](64)), // on 32 bits Go wraps what a 64-bit machine saved
+	"int8":    boxed(signed[int8](8)),
+	"int16":   boxed(signed[int16](16)),
+	"int32":   boxed(signed[int32](32)),
+	"int64":   boxed(signed[int64](64)),
+	"uint":    boxed(unsigned[uint](64)),
+	"uint8":   boxed(unsigned[uint8](8)),
+	"uint16":  boxed(unsigned[uint16](16)),
+	"uint32":  boxed(unsigned[uint32](32)),
+	"uint64":  boxed(unsigned[uint64](64)),
+	"float32": boxed(float[float32](32)),
+	"float64": boxed(float[float64](64)),
+	"math.Float32frombits": func(s string) (any, error) {
 		bits, err := unsigned[uint32](32)(s)
 		return math.Float32frombits(bits), err
 	},
-	"math . Float64frombits": func(s string) (any, error) {
+	"math.Float64frombits": func(s string) (any, error) {
 		bits, err := unsigned[uint64](64)(s)
 		return math.Float64frombits(bits), err
 	},
@@ -60,11 +59,8 @@ func parseRune(s string) (rune, error) {
 	if s[0] != '\'' {
 		return signed[rune](32)(s)
 	}
-	r, _, rest, err := strconv.UnquoteChar(s[1:], '\'')
-	if err != nil || rest != "'" {
-		return 0, errors.New("want one character between the single quotes")
-	}
-	return r, nil
+	r, _, _, err := strconv.UnquoteChar(s[1:], '\'')
+	return r, err
 }
 
 func parseByte(s string) (byte, error) {
@@ -98,25 +94,12 @@ func unsigned[T uint | uint8 | uint16 | uint32 | uint64](bits int) func(string) 
 func float[T float32 | float64](bits int) func(string) (T, error) {
 	return func(s string) (T, error) {
 		f, err := strconv.ParseFloat(s, bits)
-		if !isFloatLiteral(s) {
+		// ParseFloat also takes a plus sign and words such as "inf", which go test does not.
+		if isNumber := strings.IndexAny(strings.TrimPrefix(s, "-"), ".0123456789") == 0; !isNumber && s != "NaN" && s != "+Inf" && s != "-Inf" {
 			err = strconv.ErrSyntax
 		}
 		return T(f), explain(err, "a number, NaN, +Inf or -Inf")
 	}
-}
-
-// isFloatLiteral rules out what ParseFloat takes and Go source does not: "inf", a
-// plus sign, and an integer such as 09 that is bad octal.
-func isFloatLiteral(s string) bool {
-	if s == "NaN" || s == "+Inf" || s == "-Inf" {
-		return true
-	}
-	s = strings.TrimPrefix(s, "-")
-	if !startsNumber(s) {
-		return false
-	}
-	octal := s[0] == '0' && !strings.ContainsAny(s, ".eEpP")
-	return !octal || !strings.ContainsAny(s, "89")
 }
 
 var errRange = errors.New("the value does not fit the type")
