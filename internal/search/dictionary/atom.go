@@ -1,6 +1,11 @@
 package dictionary
 
-import "math"
+import (
+	"go/constant"
+	"go/token"
+	"math"
+	"slices"
+)
 
 // An atom is one thing that an expression may stand for: a constant or an input.
 type atom struct {
@@ -13,8 +18,8 @@ type atom struct {
 	// isKey marks a constant that is a key of a map.
 	isKey bool
 
-	// An input is seen through a view, and then through arithmetic: where the
-	// expression is x, the view is x*scale + offset.
+	// An expression may look at one aspect of an input, and then do arithmetic on it.
+	// For the expression to equal c, that aspect must be c*scale + offset.
 	view          view
 	scale, offset float64
 }
@@ -57,7 +62,12 @@ func floatAtom(f float64) atom  { return atom{kind: floatConstant, f: f} }
 func textAtom(s string) atom    { return atom{kind: textConstant, text: s} }
 func nameAtom(name string) atom { return atom{kind: named, text: Key(name), scale: 1} }
 
-func paramAtom(name string) atom { return atom{kind: named, text: ParamKey(name), scale: 1} }
+func typeAtom(name string) atom { return atom{kind: typeConstant, text: TypeKey(name)} }
+
+// drawAtom is a draw, or a parameter of a constructor: both are in a path by name.
+func drawAtom(name string) atom { return atom{kind: named, text: ParamKey(name), scale: 1} }
+
+func parameterAtom(place int64) atom { return atom{kind: parameter, n: place, scale: 1} }
 
 func (a atom) isInput() bool  { return a.kind >= named }
 func (a atom) isNumber() bool { return a.kind < textConstant }
@@ -88,9 +98,11 @@ func (v value) convert(change func(atom) (atom, bool)) (changed value) {
 	return changed
 }
 
-func (v value) inputs() value {
-	return v.convert(func(a atom) (atom, bool) { return a, a.isInput() })
+func (v value) filter(keep func(atom) bool) value {
+	return v.convert(func(a atom) (atom, bool) { return a, keep(a) })
 }
+
+func (v value) inputs() value { return v.filter(atom.isInput) }
 
 // seen returns v through a view.
 func (v value) seen(through view) value {
@@ -111,8 +123,9 @@ func (a atom) seen(through view) (atom, bool) {
 	}
 }
 
-// standIn returns what the parameter p is when a is its argument.
-func (a atom) standIn(p atom) (atom, bool) {
+// asArgument returns what p, a parameter seen through a view and arithmetic, stands
+// for in a call whose argument is a.
+func (a atom) asArgument(p atom) (atom, bool) {
 	a, ok := a.seen(p.view)
 	switch {
 	case a.isInput():
@@ -132,7 +145,7 @@ func (a atom) withNumber(f float64) atom {
 }
 
 // arithmetic returns what x op y may stand for.
-func arithmetic(x value, op string, y value) (result value) {
+func arithmetic(x value, op token.Token, y value) (result value) {
 	if len(x) == 0 || len(y) == 0 {
 		return union(x, y).inputs()
 	}
@@ -145,87 +158,81 @@ func arithmetic(x value, op string, y value) (result value) {
 				result = union(result, value{a, b})
 			case a.isInput():
 				result = addTo(result, a.undo(op, b), maxAtoms)
-			case b.isInput() && (op == "+" || op == "*"):
+			case b.isInput() && (op == token.ADD || op == token.MUL):
 				result = addTo(result, b.undo(op, a), maxAtoms)
 			case b.isInput():
 				result = addTo(result, b, maxAtoms)
 			default:
-				if folded, ok := fold(a, op, b); ok {
-					result = addTo(result, folded, maxAtoms)
-				}
+				result = union(result, fold(a, op, b))
 			}
 		}
 	}
 	return result
 }
 
-// undo returns the input a after "op c", so that a/16 == 11 gives the word 176.
-func (a atom) undo(op string, c atom) atom {
+// undo returns the input a after "op c", with the inverse operation in its scale and
+// offset. So a/16 == 11 gives the word 176.
+func (a atom) undo(op token.Token, c atom) atom {
 	switch f := c.float(); {
 	case !c.isNumber() || f == 0:
-	case op == "+":
+	case op == token.ADD:
 		a.offset -= f * a.scale
-	case op == "-":
+	case op == token.SUB:
 		a.offset += f * a.scale
-	case op == "*":
+	case op == token.MUL:
 		a.scale /= f
-	case op == "/":
+	case op == token.QUO:
 		a.scale *= f
-	case op == ">>":
+	case op == token.SHR:
 		a.scale *= float64(uint64(1) << (c.n & 63))
 	}
 	return a
 }
 
-// fold computes a constant expression.
-func fold(a atom, op string, b atom) (atom, bool) {
+// fold computes a constant expression. It is empty if the operator does not apply.
+func fold(a atom, op token.Token, b atom) value {
+	x, y, kind := a.constant(), b.constant(), max(a.kind, b.kind)
+	if kind == floatConstant && min(a.kind, b.kind) == durationConstant {
+		kind = durationConstant // as in 1.5 * time.Hour
+	}
+	integers := x.Kind() == constant.Int && y.Kind() == constant.Int
 	switch {
-	case !a.isNumber() || !b.isNumber():
-		return textAtom(a.text + b.text), op == "+" && a.kind == b.kind && len(a.text)+len(b.text) <= maxText
-	case a.kind == floatConstant || b.kind == floatConstant:
-		f, ok := calculate(a.float(), op, b.float())
-		if a.kind == durationConstant || b.kind == durationConstant {
-			return atom{kind: durationConstant, n: int64(f)}, ok
+	case a.kind == textConstant && b.kind == textConstant && op == token.ADD && len(a.text)+len(b.text) <= maxText:
+		return value{textAtom(a.text + b.text)}
+	case !a.isNumber() || !b.isNumber(), (op == token.QUO || op == token.REM) && b.float() == 0:
+		return nil
+	case integers && (op == token.SHL || op == token.SHR):
+		return constantValue(constant.Shift(x, op, uint(min(uint64(b.n), 64))), kind)
+	case integers && op == token.QUO:
+		op = token.QUO_ASSIGN // go/constant's name for integer division
+	case !integers && !slices.Contains([]token.Token{token.ADD, token.SUB, token.MUL, token.QUO}, op):
+		return nil
+	}
+	return constantValue(constant.BinaryOp(x, op, y), kind)
+}
+
+func (a atom) constant() constant.Value {
+	if a.kind == floatConstant {
+		return constant.MakeFloat64(a.f)
+	}
+	return constant.MakeInt64(a.n)
+}
+
+// constantValue is the inverse of [atom.constant]. An integer gets the given kind,
+// and keeps its low 64 bits, so that it serves a uint64 and an int64 alike.
+func constantValue(c constant.Value, kind atomKind) value {
+	switch c.Kind() {
+	case constant.String:
+		return value{textAtom(constant.StringVal(c))}
+	case constant.Int:
+		n, _ := constant.Uint64Val(constant.BinaryOp(c, token.AND, constant.MakeUint64(math.MaxUint64)))
+		return value{{kind: kind, n: int64(n)}}
+	case constant.Float:
+		f, _ := constant.Float64Val(c)
+		if kind == durationConstant {
+			return value{{kind: kind, n: int64(f)}}
 		}
-		return floatAtom(f), ok
+		return value{floatAtom(f)}
 	}
-	n, ok := calculate(a.n, op, b.n)
-	if !ok {
-		n, ok = calculateBits(a.n, op, b.n)
-	}
-	return atom{kind: max(a.kind, b.kind), n: n}, ok
-}
-
-func calculate[T int64 | float64](a T, op string, b T) (T, bool) {
-	switch {
-	case op == "+":
-		return a + b, true
-	case op == "-":
-		return a - b, true
-	case op == "*":
-		return a * b, true
-	case op == "/" && b != 0:
-		return a / b, true
-	}
-	return 0, false
-}
-
-func calculateBits(a int64, op string, b int64) (int64, bool) {
-	switch {
-	case op == "%" && b != 0:
-		return a % b, true
-	case op == "<<":
-		return a << uint64(b), true
-	case op == ">>":
-		return a >> uint64(b), true
-	case op == "&":
-		return a & b, true
-	case op == "|":
-		return a | b, true
-	case op == "^":
-		return a ^ b, true
-	case op == "&^":
-		return a &^ b, true
-	}
-	return 0, false
+	return nil
 }

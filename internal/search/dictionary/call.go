@@ -1,14 +1,15 @@
 package dictionary
 
 import (
+	"go/token"
 	"math"
 	"slices"
 	"strings"
 	"time"
 )
 
-// maxNamesakes is how many methods may share a name before their summary, which
-// is shared too, is more noise than news.
+// maxNamesakes is how many methods may share a name. With no types, methods of one
+// name share one summary, and that of many would suggest mostly wrong words.
 const maxNamesakes = 3
 
 // call returns what a call may stand for. args[0] is the receiver, if there is one.
@@ -33,6 +34,7 @@ func (r *reader) call(key, name string, args []value) value {
 	return result
 }
 
+// substitute returns what an atom of a summary stands for in a call.
 func substitute(a atom, args []value) value {
 	switch {
 	case a.kind != parameter:
@@ -40,7 +42,7 @@ func substitute(a atom, args []value) value {
 	case a.n >= int64(len(args)):
 		return nil
 	}
-	return args[a.n].convert(func(arg atom) (atom, bool) { return arg.standIn(a) })
+	return args[a.n].convert(func(arg atom) (atom, bool) { return arg.asArgument(a) })
 }
 
 // Functions whose source is not at hand are known by their names.
@@ -56,6 +58,7 @@ var (
 	secondsIn = map[string]float64{"Hours": 3600, "Minutes": 60, "Seconds": 1, "Milliseconds": 1e-3}
 )
 
+// foreignCall guesses from its name what a function outside the module does.
 func (r *reader) foreignCall(key, name string, args []value) value {
 	receiver, rest := args[0], args[1:]
 	switch {
@@ -63,14 +66,14 @@ func (r *reader) foreignCall(key, name string, args []value) value {
 		return instant(name, rest)
 	case key == ".Add" && len(rest) == 1:
 		return r.addSpan(receiver, rest[0])
-	case key == ".Draw" && len(rest) == 2:
-		return rest[1].convert(func(a atom) (atom, bool) { return paramAtom(a.text), a.kind == textConstant })
+	case key == ".Draw" && len(rest) == 2, key == componoPath+"fuzz.Draw" && len(rest) == 3:
+		return rest[len(rest)-1].convert(func(a atom) (atom, bool) { return drawAtom(a.text), a.kind == textConstant })
 	case key[0] == '.' && strings.HasPrefix(name, "Get") && len(name) > len("Get") && len(rest) == 0:
 		return value{nameAtom(name[len("Get"):])}
 	case views[name] != whole:
 		return union(receiver, nth(rest, 0)).seen(views[name])
 	case secondsIn[name] != 0:
-		return arithmetic(receiver.seen(seconds), "/", value{floatAtom(secondsIn[name])})
+		return arithmetic(receiver.seen(seconds), token.QUO, value{floatAtom(secondsIn[name])})
 	case slices.Contains(comparers, name), strings.HasPrefix(key, "slices."):
 		for i := 1; i < min(len(args), 4); i++ {
 			r.compare(args[i-1], args[i])
@@ -90,8 +93,8 @@ func (r *reader) foreignCall(key, name string, args []value) value {
 func (r *reader) addSpan(t, span value) value {
 	r.compare(t.inputs(), span)
 	inSeconds := span.convert(func(a atom) (atom, bool) { return integerAtom(a.n / 1e9), a.kind == durationConstant })
-	fixed := t.convert(func(a atom) (atom, bool) { return a, a.kind == instantConstant })
-	return union(t.inputs(), span.inputs(), arithmetic(fixed, "+", inSeconds))
+	fixed := t.filter(func(a atom) bool { return a.kind == instantConstant })
+	return union(t.inputs(), span.inputs(), arithmetic(fixed, token.ADD, inSeconds))
 }
 
 // instant evaluates a function of package time whose arguments are constants.
@@ -118,6 +121,7 @@ func instant(name string, args []value) value {
 	return value{{kind: instantConstant, n: t.Unix()}}
 }
 
+// standardConstants are those of the standard library that bounds are often written with.
 var standardConstants = func() map[string]atom {
 	all := map[string]atom{
 		"time.RFC3339": textAtom(time.RFC3339), "time.DateOnly": textAtom(time.DateOnly), "time.DateTime": textAtom(time.DateTime),

@@ -1,79 +1,46 @@
 package dictionary
 
-// A reader makes one pass over one file. It takes any tokens, and skips those
-// that it does not understand.
+import (
+	"go/ast"
+	"go/token"
+	"iter"
+)
+
+// A reader makes one pass over one file, and records what it sees in facts.
 type reader struct {
-	cursor
 	*file
 	*facts
-	// function is the one being read, and locals are its variables, in one scope.
+	// function is the one being read. Its variables are all in one scope, locals.
 	function *function
 	locals   map[string]value
-	depth    int
-	// inHeader is set between "if", "for" or "switch" and the block, where a brace
-	// after a name does not open a literal.
-	inHeader bool
-	// typeSwitch is set by the x.(type) of the latest header.
-	typeSwitch subject
 }
-
-func newFunction() *function { return &function{known: map[fact]bool{}} }
 
 func (r *reader) declarations() {
-	r.rest = r.tokens
-	for len(r.rest) > 0 {
+	for _, decl := range r.syntax.Decls {
 		r.function, r.locals = newFunction(), map[string]value{}
-		switch {
-		case r.accept("func"):
-			r.functionDeclaration()
-		case r.at("var", "const"):
-			r.variables(func(name string, v value) { r.globals[r.pkg+"."+name] = v })
-		case r.accept("type"):
-			r.group(r.typeDeclaration)
-		default:
-			r.skip()
+		switch decl := decl.(type) {
+		case *ast.FuncDecl:
+			r.funcDecl(decl)
+		case *ast.GenDecl:
+			r.genDecl(decl, func(name string, v value) { r.globals[r.pkg+"."+name] = v })
 		}
 	}
 }
 
-// group reads one specification, or several in parentheses.
-func (r *reader) group(specification func()) {
-	if !r.accept("(") {
-		specification()
-		return
+func (r *reader) funcDecl(decl *ast.FuncDecl) {
+	key := r.pkg + "." + decl.Name.Name
+	for name, typ := range fields(decl.Recv) {
+		key = "." + decl.Name.Name
+		r.locals[name] = union(r.namedType(typ), value{parameterAtom(0)})
 	}
-	r.until(")", func() {
-		if r.peek(0).kind == identifier {
-			specification()
-		}
-	})
+	for name := range fields(decl.Type.TypeParams) {
+		r.locals[name] = nil // so that it is not taken for the name of a type
+	}
+	r.summarize(key, decl.Type, decl.Body)
 }
 
-func (r *reader) functionDeclaration() {
-	key := r.pkg + "."
-	if r.accept("(") {
-		key = "."
-		if name := r.peek(0).text; r.peek(1).kind == identifier || r.peek(1).is("*") {
-			r.next()
-			r.locals[name] = value{{kind: parameter, scale: 1}}
-			if typeName := r.typeName(); typeName != "" {
-				r.assignLocal(name, value{nameAtom(typeName)})
-			}
-		}
-		r.until(")", r.skip)
-	}
-	key += r.next().text
-	if r.accept("[") {
-		r.until("]", func() {
-			r.locals[r.next().text] = nil // a type parameter names no type
-			r.skipItem("]")
-		})
-	}
-	r.summarize(key)
-}
-
-// summarize reads a signature and a body into the function of the given key.
-func (r *reader) summarize(key string) {
+// summarize reads a function into the summary that has the given key.
+func (r *reader) summarize(key string, signature *ast.FuncType, body *ast.BlockStmt) {
 	if r.functions[key] == nil {
 		r.functions[key] = newFunction()
 	}
@@ -81,152 +48,140 @@ func (r *reader) summarize(key string) {
 	if r.function = r.functions[key]; r.pass == 1 {
 		r.function.declarations++
 	}
-	r.signatureAndBody(func(place int64) value { return value{{kind: parameter, n: place, scale: 1}} })
+	r.body(signature, body, func(place int64) value { return value{parameterAtom(place)} })
 	r.function = outer
 }
 
-// signatureAndBody reads a function, with argument(1) as its first parameter and
-// so on. A parameter also counts under its name, which is in the path if the
+// closure reads a function literal as a part of the function around it. Each of its
+// parameters stands for argument.
+func (r *reader) closure(f *ast.FuncLit, argument value) {
+	result := r.function.result
+	r.body(f.Type, f.Body, func(int64) value { return argument })
+	r.function.result = result
+}
+
+// body reads a function, with argument(1) as its first parameter and so on. A
+// parameter also counts under its name, which is in the path of a value if the
 // function is a constructor.
-func (r *reader) signatureAndBody(argument func(place int64) value) {
-	if r.accept("(") {
-		place := int64(0)
-		r.until(")", func() {
-			place++
-			if name := r.peek(0); name.kind == identifier {
-				r.locals[name.text] = union(argument(place), value{paramAtom(name.text)})
-			}
-			r.skipItem(")")
-		})
+func (r *reader) body(signature *ast.FuncType, body *ast.BlockStmt, argument func(place int64) value) {
+	place := int64(0)
+	for name := range fields(signature.Params) {
+		place++
+		r.locals[name] = union(argument(place), value{drawAtom(name)})
 	}
-	if r.typeName(); r.accept("{") {
-		r.block(subject{})
+	if body != nil {
+		r.statements(body)
 	}
 }
 
-// typeName passes a type. It returns the name at its end if the module declares
-// it, so "Status" for []*orders.Status, and otherwise "".
-func (r *reader) typeName() (name string) {
-	for pkg := r.pkg; ; {
-		switch t := r.peek(0); {
-		case t.kind == identifier && r.peek(1).is("."):
-			pkg = r.imports[t.text]
-		case t.kind == identifier:
-			if _, declared := r.globals[pkg+"."+t.text]; declared {
-				name = t.text
-			}
-			if r.next(); r.at("[") {
-				r.skip()
-			}
-			return name
-		case t.is("struct", "interface"):
-			r.next()
-			r.skip()
-			return ""
-		case !t.is("*", ".", "[", "(", "map", "chan", "func", "<-"):
-			return ""
+// fields yields the name and the type of each field or parameter. One with no name is "_".
+func fields(list *ast.FieldList) iter.Seq2[string, ast.Expr] {
+	return func(yield func(string, ast.Expr) bool) {
+		if list == nil {
+			return
 		}
-		r.skip()
-	}
-}
-
-func (r *reader) typeDeclaration() {
-	name := r.next().text
-	r.globals[r.pkg+"."+name] = nil
-	r.accept("=")
-	r.member(value{nameAtom(name)})
-}
-
-// member reads the type of some fields, or of a named type, and lets them have
-// the words of that type.
-func (r *reader) member(names value) {
-	for r.at("[", "*") {
-		r.skip()
-	}
-	if !r.accept("struct") {
-		if name := r.typeName(); name != "" {
-			r.relate(receives, value{nameAtom(name)}, names)
-		}
-		return
-	}
-	if !r.accept("{") || !r.descend() {
-		return
-	}
-	defer r.ascend()
-	r.until("}", func() {
-		var fields value
-		for r.peek(0).kind == identifier {
-			if fields = union(fields, value{nameAtom(r.next().text)}); !r.accept(",") {
-				r.member(fields)
+		for _, field := range list.List {
+			if len(field.Names) == 0 && !yield("_", field.Type) {
 				return
 			}
-		}
-	})
-}
-
-// variables reads a var or a const declaration. The constants of a named type
-// are words for that type.
-func (r *reader) variables(define func(name string, v value)) {
-	isConstant := r.next().is("const")
-	var previous cursor
-	count := int64(0)
-	r.group(func() {
-		names := []string{r.next().text}
-		for r.accept(",") {
-			names = append(names, r.next().text)
-		}
-		r.locals["iota"] = value{integerAtom(count)}
-		count++
-		if isConstant && r.at(";", ")") {
-			// A constant with no value repeats the one before it.
-			defer func(here cursor) { r.cursor = here }(r.cursor)
-			r.cursor = previous
-		}
-		previous = r.cursor
-		typeName := r.typeName()
-		var values []value
-		if r.accept("=") {
-			values = r.expressions()
-		}
-		for i, name := range names {
-			define(name, nth(values, i))
-			if isConstant && typeName != "" {
-				r.compare(value{nameAtom(typeName)}, nth(values, i))
+			for _, name := range field.Names {
+				if !yield(name.Name, field.Type) {
+					return
+				}
 			}
 		}
-	})
-}
-
-// nth returns the ith of several values. One value, such as that of a call, serves for all.
-func nth(values []value, i int) value {
-	if len(values) == 0 {
-		return nil
 	}
-	return values[min(i, len(values)-1)]
 }
 
-// maxDepth bounds the nesting that is read, and with it the stack.
-const maxDepth = 200
-
-func (r *reader) descend() bool {
-	if r.depth == maxDepth {
-		return false
-	}
-	r.depth++
-	return true
-}
-
-func (r *reader) ascend() { r.depth-- }
-
-func (r *reader) relate(v verb, inputs, with value) {
-	for _, a := range inputs {
-		for _, b := range with {
-			r.note(r.function, fact{v, a, b})
+// genDecl reads a type, var or const declaration. The constants of a named type are
+// words for that type.
+func (r *reader) genDecl(decl *ast.GenDecl, define func(name string, v value)) {
+	var source *ast.ValueSpec // a constant with no value repeats the one before it
+	for i, spec := range decl.Specs {
+		switch spec := spec.(type) {
+		case *ast.TypeSpec:
+			r.globals[r.pkg+"."+spec.Name.Name] = nil
+			r.inherit(spec.Name.Name, spec.Type)
+		case *ast.ValueSpec:
+			if source == nil || decl.Tok == token.VAR || len(spec.Values) > 0 {
+				source = spec
+			}
+			r.locals["iota"] = value{integerAtom(int64(i))}
+			values := r.evalAll(source.Values)
+			for j, name := range spec.Names {
+				define(name.Name, nth(values, j))
+				if decl.Tok == token.CONST {
+					r.compare(r.namedType(source.Type), nth(values, j))
+				}
+			}
 		}
 	}
 }
 
-func (r *reader) compare(x, y value) {
-	r.relate(compared, x, y)
-	r.relate(compared, y, x)
+// inherit lets a field or a named type have the words of the type that it is declared as.
+func (r *reader) inherit(name string, typ ast.Expr) {
+	if s, ok := innermostType(typ).(*ast.StructType); ok {
+		for name, typ := range fields(s.Fields) {
+			r.inherit(name, typ)
+		}
+	} else if name != "_" {
+		r.relate(receives, r.namedType(typ), value{nameAtom(name)})
+	}
+}
+
+// namedType returns the input that stands for all values of a type, if the module
+// declares it: "status" for []*orders.Status.
+func (r *reader) namedType(typ ast.Expr) value {
+	key, name := r.global(innermostType(typ))
+	if _, declared := r.globals[key]; !declared {
+		return nil
+	}
+	return value{nameAtom(name)}
+}
+
+// innermostType strips pointers, collections and type arguments from a type.
+func innermostType(typ ast.Expr) ast.Expr {
+	switch t := withoutTypeArguments(typ).(type) {
+	case *ast.StarExpr:
+		return innermostType(t.X)
+	case *ast.ArrayType:
+		return innermostType(t.Elt)
+	case *ast.MapType:
+		return innermostType(t.Value)
+	case *ast.ChanType:
+		return innermostType(t.Value)
+	default:
+		return t
+	}
+}
+
+func withoutTypeArguments(e ast.Expr) ast.Expr {
+	switch e := e.(type) {
+	case *ast.IndexExpr:
+		return e.X
+	case *ast.IndexListExpr:
+		return e.X
+	}
+	return e
+}
+
+// global returns the key and the name of what e refers to at the top level of a
+// package. They are empty if e is anything else, such as a local variable or a field.
+func (r *reader) global(e ast.Expr) (key, name string) {
+	switch e := e.(type) {
+	case *ast.Ident:
+		if !r.isLocal(e) {
+			return r.pkg + "." + e.Name, e.Name
+		}
+	case *ast.SelectorExpr:
+		if pkg, ok := e.X.(*ast.Ident); ok && !r.isLocal(pkg) && r.imports[pkg.Name] != "" {
+			return r.imports[pkg.Name] + "." + e.Sel.Name, e.Sel.Name
+		}
+	}
+	return "", ""
+}
+
+func (r *reader) isLocal(name *ast.Ident) bool {
+	_, ok := r.locals[name.Name]
+	return ok
 }

@@ -2,11 +2,14 @@
 // inputs with, and files them under the names of those inputs. Go's fuzzer gets
 // no feedback from comparisons, so without them it cannot meet x.Code == "GOLD".
 //
-// Reading has four stages: find the module's files (source.go), split them into
-// tokens (token.go), evaluate each expression to the inputs and constants that
-// it may stand for (expression.go), and record where the two meet (facts.go).
-// It goes by names and knows no types. A type checker would be exact, but linking
-// one slows the fuzzer by a quarter, and a wrong word costs only a wasted run.
+// Reading has three stages: parse the module's files (source.go), evaluate each
+// expression to the inputs and constants that it may stand for (expression.go),
+// and record where the two are compared (facts.go). An input is a field, a named
+// type, a parameter or a draw.
+//
+// It goes by names and knows no types. go/types would be exact, but Go's fuzzer scans
+// the counters of all linked code on each run, and that package adds over half to
+// them. A wrong word costs only a wasted run.
 package dictionary
 
 import (

@@ -16,7 +16,7 @@ import (
 )
 
 func readText(source string) *Dictionary {
-	f := &file{pkg: "p", tokens: tokenize(source)}
+	f := parse("p", []byte(source))
 	f.nameImports(nil)
 	return evaluate([]*file{f})
 }
@@ -109,6 +109,27 @@ func TestParametersAndDrawsHaveKeysOfTheirOwn(t *testing.T) {
 	require.Equal(t, "99 7", spell(d, "", Number))
 }
 
+func TestWordsOfTheDrawsOfABody(t *testing.T) {
+	d := readText(`package p
+		import pbt "github.com/compono-go/compono/fuzz"
+		func Open(capacity int) *Store { return &Store{limit: capacity} }
+		func (s *Store) Put(key string, n int) { _ = key == "root" || n > 70 || s.limit == 16 }
+		func TestStore(t *testing.T) {
+			pbt.Property(t, func(t testing.TB) {
+				size := pbt.Draw(t, sizes, "size")
+				store := Open(size)
+				pbt.Machine{Actions: map[string]func(testing.TB){
+					"put": func(t testing.TB) { store.Put(pbt.Draw(t, keys, "k"), pbt.Draw[int](t, ints, "v")+1) },
+					"odd": func(t testing.TB) { if pbt.Draw(t, ints, "roll") == 6 || size > 3 {} },
+				}}.Run(t)
+			})
+		}`)
+	require.Equal(t, "3 16", spell(d, ParamKey("size"), Number))
+	require.Equal(t, `"root"`, spell(d, ParamKey("k"), Whole))
+	require.Equal(t, "69", spell(d, ParamKey("v"), Number))
+	require.Equal(t, "6", spell(d, ParamKey("roll"), Number))
+}
+
 func writeModule(t *testing.T) string {
 	dir := t.TempDir()
 	for name, text := range map[string]string{
@@ -137,27 +158,21 @@ func TestNoSourceGivesNoWords(t *testing.T) {
 	require.Nil(t, (*Dictionary)(nil).Lookup(""))
 }
 
-func TestWorkersGetTheWordsOfTheCoordinator(t *testing.T) {
-	t.Chdir(writeModule(t))
-	shared, err := Share(t)
-	require.NoError(t, err)
-	require.NoError(t, os.WriteFile("app.go", []byte("package app"), 0o666))
-	got, err := Shared()
-	require.NoError(t, err)
-	require.Equal(t, "1 2", spell(got, "f", Number))
-	require.Equal(t, shared, got)
-}
-
 func TestHostileSourceEnds(t *testing.T) {
 	for _, unit := range []string{"(", "{", "[", "-", "f(", "func(){", "if x {", "a,", "struct{a ", "x.F==1||", "[]", "T{", "x.(", "switch x.(type) { case "} {
-		source := strings.Repeat(unit, 20_000)
-		d := readText("package p\nfunc g(x T) { _ = x.G == 1 }\nfunc f() {" + source + "\ntype T " + source)
+		const sound = "package p\nfunc g(x T) { _ = x.G == 1 }\n"
+		hostile := func(n int) string {
+			return "func f() {" + strings.Repeat(unit, n) + "\ntype T " + strings.Repeat(unit, n)
+		}
+		require.Equal(t, "1", spell(readText(sound+hostile(2000)), "g", Number), unit)
+		// Past its limit of nesting, go/parser gives up on a file. The other files still count.
+		d := evaluate([]*file{parse("p", []byte("package p\n"+hostile(20_000))), parse("p", []byte(sound))})
 		require.Equal(t, "1", spell(d, "g", Number), unit)
 	}
 }
 
 func FuzzRead(f *testing.F) {
-	for _, name := range []string{"call.go", "token.go"} {
+	for _, name := range []string{"call.go", "expression.go"} {
 		source, err := os.ReadFile(name)
 		require.NoError(f, err)
 		f.Add(string(source[:1500]))

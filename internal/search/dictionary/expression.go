@@ -1,193 +1,171 @@
 package dictionary
 
-const comparison = 3
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"strings"
+)
 
-var precedence = map[string]int{
-	"||": 1, "&&": 2,
-	"==": comparison, "!=": comparison, "<": comparison, "<=": comparison, ">": comparison, ">=": comparison,
-	"+": 4, "-": 4, "|": 4, "^": 4,
-	"*": 5, "/": 5, "%": 5, "<<": 5, ">>": 5, "&": 5, "&^": 5,
-}
-
-func (r *reader) expressions() []value {
-	values := []value{r.expression()}
-	for r.accept(",") {
-		values = append(values, r.expression())
-	}
-	return values
-}
-
-func (r *reader) expression() value { return r.binary(1) }
-
-func (r *reader) binary(lowest int) value {
-	x := r.unary()
-	for r.peek(0).kind == symbol && precedence[r.peek(0).text] >= lowest {
-		op := r.next().text
-		y := r.binary(precedence[op] + 1)
-		switch op {
-		case "%", "&", "==", "!=", "<", "<=", ">", ">=":
-			r.compare(x, y)
-		case "-":
-			r.compare(x.inputs(), y.inputs())
+// eval returns what an expression may stand for, and records the comparisons in it.
+func (r *reader) eval(e ast.Expr) value {
+	if key, _ := r.global(e); key != "" {
+		if c, ok := standardConstants[key]; ok {
+			return value{c}
 		}
-		if precedence[op] <= comparison {
-			x = nil
-		} else {
-			x = arithmetic(x, op, y)
-		}
+		return r.globals[key]
 	}
-	return x
-}
-
-func (r *reader) unary() value {
-	if !r.descend() {
-		return nil
-	}
-	defer r.ascend()
-	switch {
-	case r.accept("-"):
-		return arithmetic(r.unary(), "*", value{integerAtom(-1)})
-	case r.accept("^"):
-		return arithmetic(r.unary(), "^", value{integerAtom(-1)})
-	case r.accept("+", "!", "*", "&", "<-", "range"):
-		return r.unary()
-	}
-	return r.suffixes(r.operand())
-}
-
-func (r *reader) operand() value {
-	switch t := r.peek(0); {
-	case t.kind == literal:
-		return value{*r.next().value}
-	case t.kind == identifier:
-		return r.name()
-	case r.accept("("):
-		return union(r.list(")")...)
-	case r.accept("func"):
-		r.closure(nil)
-	case t.is("[", "map", "struct", "interface", "chan"):
-		if r.typeName(); r.accept("{") {
-			return r.composite(t.is("map"))
+	switch e := e.(type) {
+	case *ast.BasicLit:
+		kind := integerConstant
+		if e.Kind == token.CHAR {
+			kind = charConstant
 		}
-		if r.accept("(") {
-			return union(r.list(")")...)
-		}
+		return constantValue(constant.MakeFromLiteral(e.Value, e.Kind, 0), kind)
+	case *ast.Ident:
+		return r.locals[e.Name]
+	case *ast.SelectorExpr:
+		r.eval(e.X)
+		return value{nameAtom(e.Sel.Name)}
+	case *ast.ParenExpr:
+		return r.eval(e.X)
+	case *ast.StarExpr:
+		return r.eval(e.X)
+	case *ast.UnaryExpr:
+		return r.unary(e)
+	case *ast.BinaryExpr:
+		return r.binary(e)
+	case *ast.IndexExpr:
+		return r.index(r.eval(e.X), r.eval(e.Index))
+	case *ast.SliceExpr:
+		x := r.eval(e.X)
+		r.evalAll([]ast.Expr{e.Low, e.High, e.Max})
+		return x.seen(part)
+	case *ast.TypeAssertExpr:
+		x := r.eval(e.X)
+		r.compare(x, r.assertedType(e.Type))
+		return x
+	case *ast.CallExpr:
+		return r.callExpr(e)
+	case *ast.CompositeLit:
+		return r.composite(e)
+	case *ast.FuncLit:
+		r.closure(e, nil)
 	}
 	return nil
 }
 
-// closure reads a function literal as a part of the function around it.
-func (r *reader) closure(argument value) {
-	result := r.function.result
-	r.signatureAndBody(func(int64) value { return argument })
-	r.function.result = result
-}
-
-// name reads a variable, a constant or a call, of this package or of an imported one.
-func (r *reader) name() value {
-	pkg, name := r.pkg, r.next().text
-	if v, isLocal := r.locals[name]; isLocal {
-		return v
+func (r *reader) evalAll(list []ast.Expr) (values []value) {
+	for _, e := range list {
+		values = append(values, r.eval(e))
 	}
-	if imported, ok := r.imports[name]; ok && r.accept(".") {
-		pkg, name = imported, r.next().text
-	}
-	key := pkg + "." + name
-	var typeArguments value
-	if r.functions[key] != nil && r.accept("[") {
-		typeArguments = r.types("]")
-	}
-	if r.accept("(") {
-		args := r.list(")")
-		r.compare(union(args...), typeArguments) // as in as[*Call](x.Fun)
-		return r.call(key, name, append([]value{nil}, args...))
-	}
-	if constant, ok := standardConstants[key]; ok {
-		return value{constant}
-	}
-	return r.globals[key]
-}
-
-func (r *reader) suffixes(x value) value {
-	for {
-		switch {
-		case r.at(".") && r.peek(1).kind == identifier:
-			r.next()
-			if name := r.next().text; r.accept("(") {
-				x = r.call("."+name, name, append([]value{x}, r.list(")")...))
-			} else {
-				x = value{nameAtom(name)}
-			}
-		case r.accept("."):
-			r.assertion(x)
-		case r.accept("("):
-			x = union(r.list(")")...).inputs()
-		case r.accept("["):
-			x = r.index(x)
-		case !r.inHeader && r.accept("{"):
-			x = r.composite(false)
-		default:
-			return x
-		}
-	}
-}
-
-// list reads expressions up to a closing bracket.
-func (r *reader) list(closer string) (values []value) {
-	r.inBrackets(closer, func() {
-		if len(values) == 1 && r.accept("func") {
-			r.closure(values[0].seen(element)) // as in slices.ContainsFunc
-		}
-		values = append(values, r.expression())
-		r.accept("...")
-		r.accept(",")
-	})
 	return values
 }
 
-func (r *reader) inBrackets(closer string, step func()) {
-	was := r.inHeader
-	r.inHeader = false
-	r.until(closer, step)
-	r.inHeader = was
-}
-
-// index reads x[i] or x[i:j].
-func (r *reader) index(x value) value {
-	var index value
-	isSlice := false
-	r.inBrackets("]", func() {
-		isSlice = r.accept(":") || isSlice
-		index = r.expression()
-	})
-	if isSlice {
-		return x.seen(part)
+func (r *reader) unary(e *ast.UnaryExpr) value {
+	switch x, minusOne := r.eval(e.X), (value{integerAtom(-1)}); e.Op {
+	case token.SUB:
+		return arithmetic(x, token.MUL, minusOne)
+	case token.XOR:
+		return arithmetic(x, token.XOR, minusOne)
+	default:
+		return x
 	}
-	r.compare(index, x.convert(func(a atom) (atom, bool) { return a, a.isKey }))
-	r.compare(x.inputs(), index.convert(func(a atom) (atom, bool) { return a, a.kind == textConstant }))
-	return x.convert(func(a atom) (atom, bool) { return a, !a.isKey }).seen(element)
 }
 
-// composite reads a literal after its brace. It stands for its keys and elements,
-// and what it puts in a field flows there.
-func (r *reader) composite(isMap bool) (all value) {
-	if !r.descend() {
+func (r *reader) binary(e *ast.BinaryExpr) value {
+	x, y := r.eval(e.X), r.eval(e.Y)
+	switch e.Op {
+	case token.LAND, token.LOR:
 		return nil
+	case token.EQL, token.NEQ, token.LSS, token.LEQ, token.GTR, token.GEQ:
+		r.compare(x, y)
+		return nil
+	case token.REM, token.AND: // the modulus and the mask are good words
+		r.compare(x, y)
+	case token.SUB: // as in end-start > 5
+		r.compare(x.inputs(), y.inputs())
 	}
-	defer r.ascend()
-	r.inBrackets("}", func() {
-		if field := r.peek(0); !isMap && field.kind == identifier && r.peek(1).is(":") {
-			r.rest = r.rest[2:]
-			r.relate(receives, value{nameAtom(field.text)}, r.expression())
-			return
+	return arithmetic(x, e.Op, y)
+}
+
+// index evaluates x[i]. An input that looks up a table is compared with the table's
+// keys, and a constant key of an input is a word for that input.
+func (r *reader) index(x, i value) value {
+	r.compare(i, x.filter(func(a atom) bool { return a.isKey }))
+	r.compare(x.inputs(), i.filter(func(a atom) bool { return a.kind == textConstant }))
+	return x.filter(func(a atom) bool { return !a.isKey }).seen(element)
+}
+
+// composite evaluates a literal, which stands for its keys and elements. What it puts
+// in a field flows to that field instead.
+func (r *reader) composite(e *ast.CompositeLit) (all value) {
+	_, isMap := e.Type.(*ast.MapType)
+	for _, elt := range e.Elts {
+		var keys value
+		if pair, ok := elt.(*ast.KeyValueExpr); ok {
+			if field, ok := pair.Key.(*ast.Ident); ok && !isMap {
+				r.relate(receives, value{nameAtom(field.Name)}, r.eval(pair.Value))
+				continue
+			}
+			keys = r.eval(pair.Key).convert(func(a atom) (atom, bool) { a.isKey = true; return a, !a.isInput() })
+			elt = pair.Value
 		}
-		v := r.expression()
-		if r.accept(":") {
-			v = v.convert(func(a atom) (atom, bool) { a.isKey = true; return a, !a.isInput() })
-		}
-		for _, a := range v {
+		for _, a := range append(keys, r.eval(elt)...) {
 			all = addTo(all, a, 2*maxWords)
 		}
-	})
+	}
 	return all
+}
+
+// assertedType returns the names of the type in an assertion, a case or a type argument.
+func (r *reader) assertedType(typ ast.Expr) value {
+	if pointer, ok := typ.(*ast.StarExpr); ok {
+		return r.assertedType(pointer.X)
+	}
+	typ = withoutTypeArguments(typ)
+	if qualified, ok := typ.(*ast.SelectorExpr); ok {
+		typ = qualified.Sel
+	}
+	name, ok := typ.(*ast.Ident)
+	if !ok || name.Name == "nil" || r.isLocal(name) {
+		return nil
+	}
+	// Protobuf calls the type of a oneof's case Message_Case, and its variant is Case.
+	short := name.Name[strings.LastIndex(name.Name, "_")+1:]
+	return union(value{typeAtom(name.Name), typeAtom(short)})
+}
+
+func (r *reader) callExpr(e *ast.CallExpr) value {
+	key, name := r.global(withoutTypeArguments(e.Fun))
+	if key != "" && len(r.globals[key]) == 0 {
+		args := r.arguments(nil, e.Args)
+		if generic, ok := e.Fun.(*ast.IndexExpr); ok && r.functions[key] != nil {
+			r.compare(union(args...), r.assertedType(generic.Index)) // as in as[*Call](x.Fun)
+		} else if ok {
+			r.eval(generic.Index)
+		}
+		return r.call(key, name, args)
+	}
+	switch f := e.Fun.(type) {
+	case *ast.SelectorExpr:
+		return r.call("."+f.Sel.Name, f.Sel.Name, r.arguments(r.eval(f.X), e.Args))
+	case *ast.ArrayType: // a conversion, such as []byte("a")
+		return union(r.evalAll(e.Args)...)
+	}
+	r.eval(e.Fun)
+	return union(r.arguments(nil, e.Args)...).inputs()
+}
+
+// arguments returns the receiver, followed by the values of the arguments.
+func (r *reader) arguments(receiver value, args []ast.Expr) []value {
+	values := []value{receiver}
+	for i, arg := range args {
+		if callback, ok := arg.(*ast.FuncLit); ok && i == 1 {
+			r.closure(callback, values[1].seen(element)) // as in slices.ContainsFunc
+			arg = nil
+		}
+		values = append(values, r.eval(arg))
+	}
+	return values
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/compono-go/compono/internal/data/choice"
 )
 
-// A fact is a meeting of two atoms, of which the first is an input.
+// A fact says that an input is compared with an atom, or that it receives one.
 type fact struct {
 	verb        verb
 	input, with atom
@@ -34,11 +34,14 @@ type function struct {
 	declarations int
 }
 
+func newFunction() *function { return &function{known: map[fact]bool{}} }
+
 const (
 	maxFunctionFacts = 256
 	// maxReach bounds the fields that one field takes words from, nearest first.
 	maxReach = 6
-	// maxHeld is the most constants that a field can hold and still count as a setting.
+	// maxHeld is the most constants that a field can hold and still count as a
+	// setting, such as Config.Max, whose values are words for what it is compared with.
 	maxHeld = 4
 )
 
@@ -62,7 +65,22 @@ func newFacts() *facts {
 	}
 }
 
-// note records a fact that is met in the function in.
+// relate records a fact for each pair of an input and an atom.
+func (r *reader) relate(v verb, inputs, with value) {
+	for _, a := range inputs {
+		for _, b := range with {
+			r.note(r.function, fact{v, a, b})
+		}
+	}
+}
+
+func (r *reader) compare(x, y value) {
+	r.relate(compared, x, y)
+	r.relate(compared, y, x)
+}
+
+// note records a fact that is met in the function in. One about a parameter goes into
+// the function's summary, to be noted again for the arguments of each call.
 func (k *facts) note(in *function, f fact) {
 	switch {
 	case !f.input.isInput() || f.input == f.with:
@@ -111,6 +129,7 @@ func (k *facts) dictionary() *Dictionary {
 	return d
 }
 
+// export files the words of one key, and the constants that its peers hold.
 func (k *facts) export(key string, file func(Role, choice.Value)) {
 	words := k.words.Lookup(key)
 	if words == nil {

@@ -2,6 +2,9 @@ package dictionary
 
 import (
 	"cmp"
+	"go/ast"
+	"go/parser"
+	"go/token"
 	"os"
 	"path"
 	"path/filepath"
@@ -15,12 +18,14 @@ const (
 	// passes is how often the source is evaluated. Each pass carries constants and
 	// helpers one step further against the order in which they are written.
 	passes = 4
+
+	componoPath = "github.com/compono-go/compono/"
 )
 
-// A file is the tokens of one source file.
+// A file is one parsed source file.
 type file struct {
 	pkg    string // the import path
-	tokens []token
+	syntax *ast.File
 	// imports gives the import path for each name of a package.
 	imports map[string]string
 }
@@ -43,6 +48,13 @@ func evaluate(files []*file) *Dictionary {
 	return known.dictionary()
 }
 
+// parse returns as much of a file as parses. The compiler reports the errors.
+func parse(pkg string, source []byte) *file {
+	syntax, _ := parser.ParseFile(token.NewFileSet(), "", source, parser.SkipObjectResolution|parser.AllErrors)
+	return &file{pkg: pkg, syntax: syntax}
+}
+
+// A loader reads the packages of one module, breadth first from the one under test.
 type loader struct {
 	root, module string
 	budget       int
@@ -56,11 +68,11 @@ func (l *loader) load(dir string) (files []*file) {
 	for queue := []string{start}; len(queue) > 0; queue = queue[1:] {
 		for _, f := range l.readPackage(queue[0], queue[0] == start) {
 			files = append(files, f)
-			for _, imported := range importPaths(f.tokens) {
-				_, seen := l.names[imported.path]
-				if !seen && strings.HasPrefix(imported.path+"/", l.module+"/") && !isOurs(imported) {
-					l.names[imported.path] = ""
-					queue = append(queue, imported.path)
+			for _, spec := range f.syntax.Imports {
+				imported := importPath(spec)
+				if _, seen := l.names[imported]; !seen && strings.HasPrefix(imported+"/", l.module+"/") && !isCompono(spec) {
+					l.names[imported] = ""
+					queue = append(queue, imported)
 				}
 			}
 		}
@@ -103,45 +115,36 @@ func (l *loader) readPackage(pkg string, withTests bool) (files []*file) {
 		}
 		text, _ := os.ReadFile(filepath.Join(dir, name))
 		l.budget -= len(text)
-		f := &file{pkg: pkg, tokens: tokenize(string(text))}
-		if len(f.tokens) > 1 && !isTest && (l.names[pkg] == "" || l.names[pkg] == "main") {
-			l.names[pkg] = f.tokens[1].text
+		f := parse(pkg, text)
+		// A file of package main in a library's folder is a generator that the build ignores.
+		if !isTest && (l.names[pkg] == "" || l.names[pkg] == "main") {
+			l.names[pkg] = f.syntax.Name.Name
 		}
 		// The tables of ordinary tests would drown the other words.
-		if !isTest || slices.ContainsFunc(importPaths(f.tokens), isOurs) {
+		if !isTest || slices.ContainsFunc(f.syntax.Imports, isCompono) {
 			files = append(files, f)
 		}
 	}
 	return files
 }
 
-// isOurs reports whether an import is one of Compono's own packages.
-func isOurs(spec importSpec) bool {
-	below, ok := strings.CutPrefix(spec.path, "github.com/compono-go/compono/")
-	return ok && !strings.HasPrefix(below, "bench/") && !strings.HasPrefix(below, "examples/")
+// isCompono reports whether an import is one of the packages that a property is written with.
+func isCompono(spec *ast.ImportSpec) bool {
+	below, ok := strings.CutPrefix(importPath(spec), componoPath)
+	top, _, _ := strings.Cut(below, "/")
+	return ok && slices.Contains([]string{"compose", "fuzz", "gopterx", "corpus", "seed"}, top)
 }
 
 func (f *file) nameImports(names map[string]string) {
 	f.imports = map[string]string{}
-	for _, imported := range importPaths(f.tokens) {
-		name := cmp.Or(imported.alias, names[imported.path], path.Base(imported.path))
-		f.imports[name] = imported.path
-	}
-}
-
-type importSpec struct{ alias, path string }
-
-// importPaths reads the strings between the package clause and the first other declaration.
-func importPaths(tokens []token) (specs []importSpec) {
-	for i := 2; i < len(tokens); i++ {
-		switch t, before := tokens[i], tokens[i-1]; {
-		case t.is("func", "type", "var", "const"):
-			return specs
-		case t.kind == literal && before.kind == identifier:
-			specs = append(specs, importSpec{before.text, t.value.text})
-		case t.kind == literal:
-			specs = append(specs, importSpec{"", t.value.text})
+	for _, spec := range f.syntax.Imports {
+		imported := importPath(spec)
+		name := cmp.Or(names[imported], path.Base(imported))
+		if spec.Name != nil {
+			name = spec.Name.Name
 		}
+		f.imports[name] = imported
 	}
-	return specs
 }
+
+func importPath(spec *ast.ImportSpec) string { return strings.Trim(spec.Path.Value, "\"`") }

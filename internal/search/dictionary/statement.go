@@ -1,121 +1,105 @@
 package dictionary
 
-import "strings"
+import (
+	"go/ast"
+	"go/token"
+)
 
-// A subject is what a switch looks at.
-type subject struct {
-	value  value
-	byType bool
+// statements reads all the statements in n, in the order of the source. Control flow
+// is ignored, so a variable stands for all that was ever assigned to it.
+func (r *reader) statements(n ast.Node) {
+	if n != nil {
+		ast.Inspect(n, r.visit)
+	}
 }
 
-// block reads statements up to the closing brace.
-func (r *reader) block(tag subject) {
-	if !r.descend() {
-		return
+// visit reads a node, or reports true to have its children visited instead.
+func (r *reader) visit(n ast.Node) bool {
+	switch n := n.(type) {
+	case ast.Expr:
+		r.eval(n)
+	case *ast.GenDecl:
+		r.genDecl(n, r.assignLocal)
+	case *ast.AssignStmt:
+		r.assignment(n)
+	case *ast.RangeStmt:
+		r.assign([]ast.Expr{n.Key, n.Value}, n.Tok, []value{r.eval(n.X).seen(element)})
+		r.statements(n.Body)
+	case *ast.SwitchStmt:
+		r.statements(n.Init)
+		r.cases(n.Body, r.eval(n.Tag), r.eval)
+	case *ast.TypeSwitchStmt:
+		r.statements(n.Init)
+		var subject value
+		switch s := n.Assign.(type) {
+		case *ast.ExprStmt:
+			subject = r.eval(s.X)
+		case *ast.AssignStmt:
+			subject = nth(r.assignment(s), 0)
+		}
+		r.cases(n.Body, subject, r.assertedType)
+	case *ast.ReturnStmt:
+		results := r.evalAll(n.Results)
+		if len(results) > 1 {
+			results = results[:len(results)-1] // less the error, or the ok
+		}
+		r.function.result = union(r.function.result, union(results...))
+	default:
+		return true
 	}
-	defer r.ascend()
-	defer func(was bool) { r.inHeader = was }(r.inHeader)
-	r.inHeader = false
-	r.until("}", func() {
-		switch {
-		case r.accept("{"):
-			r.block(subject{})
-		case r.at("if", "for", "switch"):
-			r.compound()
-		case tag.byType && r.accept("case"):
-			r.compare(tag.value, r.types(":"))
-		case r.accept("case"):
-			for _, v := range r.expressions() {
-				r.compare(tag.value, v)
+	return false
+}
+
+// cases compares the subject of a switch with each of its cases.
+func (r *reader) cases(body *ast.BlockStmt, subject value, eval func(ast.Expr) value) {
+	for _, statement := range body.List {
+		if clause, ok := statement.(*ast.CaseClause); ok {
+			for _, e := range clause.List {
+				r.compare(subject, eval(e))
 			}
-		case r.accept("return"):
-			results := r.expressions()
-			results = results[:max(1, len(results)-1)] // less the error, or the ok
-			r.function.result = union(r.function.result, union(results...))
-		case r.at("var", "const"):
-			r.variables(r.assignLocal)
-		case r.accept("type"):
-			r.group(r.typeDeclaration)
-		default:
-			r.simpleStatement()
+			r.statements(&ast.BlockStmt{List: clause.Body})
 		}
-	})
-}
-
-func (r *reader) compound() {
-	r.next()
-	r.inHeader, r.typeSwitch = true, subject{}
-	tag := subject{value: r.simpleStatement()}
-	for r.accept(";") {
-		tag.value = r.simpleStatement()
-	}
-	if r.typeSwitch.byType {
-		tag = r.typeSwitch
-	}
-	r.inHeader = false
-	if r.accept("{") {
-		r.block(tag)
 	}
 }
 
-// simpleStatement reads an assignment, or an expression, whose value it returns.
-func (r *reader) simpleStatement() value {
-	names := r.assignedNames()
-	var targets []value
-	if names == nil {
-		if targets = r.expressions(); !isAssignment(r.peek(0)) {
-			return nth(targets, 0)
-		}
-	}
-	operator := r.next()
-	if len(names) == 1 && r.accept("func") {
-		delete(r.locals, names[0])
-		r.summarize(r.pkg + "." + names[0])
+// assignment reads an assignment, and returns the values on its right.
+func (r *reader) assignment(s *ast.AssignStmt) []value {
+	name, isName := s.Lhs[0].(*ast.Ident)
+	if f, isFunc := s.Rhs[0].(*ast.FuncLit); isName && isFunc && len(s.Lhs) == 1 {
+		// A local helper gets a summary, as if it were declared at the top level.
+		delete(r.locals, name.Name)
+		r.summarize(r.pkg+"."+name.Name, f.Type, f.Body)
 		return nil
 	}
-	isRange := r.accept("range")
-	values := r.expressions()
-	assigned := func(i int) value {
-		switch v := nth(values, i); {
-		case isRange:
-			return v.seen(element)
-		case operator.is("=", ":="):
-			return v
-		default:
-			return v.inputs()
-		}
-	}
-	for i, name := range names {
-		if operator.is(":=") {
-			delete(r.locals, name)
-		}
-		r.assignLocal(name, assigned(i))
-	}
+	values := r.evalAll(s.Rhs)
+	r.assign(s.Lhs, s.Tok, values)
+	return values
+}
+
+func (r *reader) assign(targets []ast.Expr, op token.Token, values []value) {
 	for i, target := range targets {
-		r.relate(receives, target, assigned(i))
-	}
-	return nil
-}
-
-// assignedNames takes the left side of an assignment if it has only plain names.
-func (r *reader) assignedNames() (names []string) {
-	const most = 8
-	for i := 0; i < 2*most && r.peek(i).kind == identifier; i += 2 {
-		names = append(names, r.peek(i).text)
-		if isAssignment(r.peek(i + 1)) {
-			r.rest = r.rest[i+1:]
-			return names
+		v := nth(values, i)
+		if op != token.ASSIGN && op != token.DEFINE {
+			v = v.inputs() // after n += 2, n is not 2
 		}
-		if !r.peek(i + 1).is(",") {
-			break
+		if name, ok := target.(*ast.Ident); ok {
+			if op == token.DEFINE {
+				delete(r.locals, name.Name)
+			}
+			r.assignLocal(name.Name, v)
+		} else {
+			r.relate(receives, r.eval(target), v)
 		}
 	}
-	return nil
-}
-
-func isAssignment(t token) bool {
-	return t.kind == symbol && strings.HasSuffix(t.text, "=") && precedence[t.text] == 0
 }
 
 // assignLocal adds to what a variable may stand for, as the assignment may be in a branch.
 func (r *reader) assignLocal(name string, v value) { r.locals[name] = union(v, r.locals[name]) }
+
+// nth returns the ith of several values. One value, such as that of a call, serves for all.
+func nth(values []value, i int) value {
+	if len(values) == 0 {
+		return nil
+	}
+	return values[min(i, len(values)-1)]
+}
