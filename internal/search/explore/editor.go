@@ -1,0 +1,137 @@
+package explore
+
+import (
+	"math"
+
+	"github.com/compono-go/compono/internal/data/mix"
+	"github.com/compono-go/compono/internal/data/recipe"
+	"github.com/compono-go/compono/internal/search/edit"
+	"github.com/compono-go/compono/seed"
+)
+
+// An aim is what an edit is for.
+type aim int
+
+const (
+	// surprise makes the coincidences that independent choices never have.
+	surprise aim = iota
+	// grow makes a valid case larger, where few are valid.
+	grow
+	// nudge makes a small change, to get a little further or a little off.
+	nudge
+)
+
+// An operator is one kind of edit.
+type operator struct {
+	// apply returns nil if the case has no place for the edit.
+	apply func(*editor) *edit.Draft
+	// weights say how often it is picked, for each aim.
+	weights [3]int
+}
+
+var operators = []operator{
+	{(*editor).copyPart, [...]int{8, 2, 2}},
+	{(*editor).borrowPart, [...]int{0, 4, 1}},
+	{(*editor).wrapPart, [...]int{1, 8, 2}},
+	{(*editor).prunePart, [...]int{0, 1, 1}},
+	{(*editor).resamplePart, [...]int{0, 1, 3}},
+	{(*editor).switchChoice, [...]int{1, 4, 3}},
+	{(*editor).copyScalar, [...]int{3, 10, 1}},
+	{(*editor).stepNumber, [...]int{1, 1, 8}},
+	{(*editor).changeText, [...]int{1, 2, 8}},
+	{(*editor).insertElement, [...]int{0, 4, 3}},
+	{(*editor).repeatElements, [...]int{3, 1, 3}},
+	{(*editor).deleteElements, [...]int{0, 1, 3}},
+}
+
+// An editor makes one new case out of a kept one, by a few random edits.
+type editor struct {
+	rng  mix.Split
+	pool *pool
+	// subject is the case, with the edits so far.
+	*subject
+	aim aim
+	// within, if not 0, is the site that the next edit must stay at or below.
+	within int
+	// stride, if not 0, is the size in bits of the next step of a number.
+	stride int
+}
+
+// run returns the edited tree, or nil if it found nothing to edit.
+func (e *editor) run() *recipe.Recipe {
+	start := e.subject
+	for edits, tries := 1+e.geometric(3), 0; edits > 0 && tries < 16; tries++ {
+		e.indexed()
+		within := e.within
+		if d := e.operator().apply(e); d != nil {
+			if r := d.Finish(); r != nil {
+				e.subject = &subject{recipe: r}
+				if edits--; e.within != within {
+					edits = 1
+				}
+			}
+		}
+	}
+	if e.subject == start {
+		return nil
+	}
+	return e.recipe
+}
+
+func (e *editor) operator() operator {
+	total := 0
+	for _, op := range operators {
+		total += op.weights[e.aim]
+	}
+	i := 0
+	for left := e.rng.Below(total); left >= operators[i].weights[e.aim]; i++ {
+		left -= operators[i].weights[e.aim]
+	}
+	return operators[i]
+}
+
+// site returns a random site that may be edited and that matches, or 0.
+func (e *editor) site(match func(i int, s edit.Site) bool) int {
+	return e.choose(e.subject, e.within, func(i int, s edit.Site) bool { return !e.fixed[i] && match(i, s) })
+}
+
+// choose returns a random site of c, at or below the site top, that matches, or 0. Half
+// of the time it picks a role first, so that a lone field is not lost among the
+// elements of a long list.
+func (e *editor) choose(c *subject, top int, match func(i int, s edit.Site) bool) (chosen int) {
+	byRole, roleSalt, siteSalt := e.oneIn(2), e.rng.Next(), e.rng.Next()
+	least := uint64(math.MaxUint64)
+	for i := max(top, 1); i < c.Sites[top].End; i++ {
+		if !match(i, c.Sites[i]) {
+			continue
+		}
+		rank := blend(siteSalt, uint64(i))
+		if byRole {
+			rank = blend(roleSalt, c.roles[i])<<32 | rank>>32
+		}
+		if rank <= least {
+			chosen, least = i, rank
+		}
+	}
+	return chosen
+}
+
+func (e *editor) oneIn(n int) bool { return e.rng.Below(n) == 0 }
+
+// geometric counts how many times in a row a chance of one in n comes up.
+func (e *editor) geometric(n int) (count int) {
+	for e.oneIn(n) {
+		count++
+	}
+	return count
+}
+
+// upTo returns a number from 1 to limit, with each doubling equally likely.
+func (e *editor) upTo(limit int) int {
+	return min(int(math.Pow(float64(limit)+1, e.rng.Fraction())), limit)
+}
+
+// sampled returns a node that the fitter fills from a new seed.
+func (e *editor) sampled(like *recipe.Node) *recipe.Node {
+	return &recipe.Node{Step: like.Step, Shape: like.Shape, Reseed: seed.Seed(e.rng.Next() | 1)}
+}

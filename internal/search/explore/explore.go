@@ -1,0 +1,280 @@
+// Package explore decides which case a property runs next. It starts from seeds, sees
+// each result, and keeps the cases that taught it something: valid where most are
+// skipped, of a new shape, with a new label, or with a higher score. Later cases are
+// edits of those.
+//
+// It knows a case only as a tree of typed choices, so it works alike on generated
+// values, on draws and on the steps of a machine. It reads no clock: a run is a
+// function of its seed and of the body's results. docs/searching.md has the overview.
+package explore
+
+import (
+	"strconv"
+
+	"github.com/compono-go/compono/internal/data/mix"
+	"github.com/compono-go/compono/internal/data/recipe"
+	"github.com/compono-go/compono/internal/search/edit"
+	"github.com/compono-go/compono/seed"
+)
+
+// Proposal is a case to run.
+type Proposal struct {
+	// Seed is the root seed of a fresh case.
+	Seed seed.Seed
+	// Edit, if set, is an edited tree to build with a [recipe.Fitter] instead.
+	Edit *recipe.Recipe
+	// Record asks for the case's tree, in [Source.Admit] and in [Feedback].
+	Record bool
+}
+
+// Feedback is what came of a case that did not fail.
+type Feedback struct {
+	// Skipped says that the body skipped the case, and Rejected that it could not be
+	// built, as when a Filter refuses an edit.
+	Skipped, Rejected bool
+	// Tree is the full tree, with all that the body drew. It is nil unless it was asked for.
+	Tree *recipe.Recipe
+	// Labels are those that the body gave. The source does not keep the slice.
+	Labels []string
+	// Score is the body's target, if Scored is set.
+	Score  float64
+	Scored bool
+}
+
+// How the cases of a run are shared out. An edit costs several fresh cases, so a body
+// that gives no feedback gets few, once the cases of a default run are over.
+const (
+	// The first cases are fresh, and twice as many are recorded, to have something to edit.
+	warmUp = 8
+	// openingCases is somewhat more than a default run takes.
+	openingCases = 200
+
+	openingShare = 0.2  // of edits, with no feedback
+	plainShare   = 0.03 // the same, after the opening
+	labelShare   = 0.3  // of edits of the cases with each label
+	climbShare   = 0.8  // of edits of the best cases
+	sparseShare  = 0.9  // the most that goes to growing valid cases
+
+	// A body that skips less than this is served well enough by fresh cases.
+	sparseFrom = 0.25
+	// With no feedback, one fresh case in so many is recorded, to be edited later.
+	recordEvery = 128
+	// An edit is tried so many times for a case that has not run yet.
+	editAttempts = 8
+)
+
+// Source gives the cases of one run. Call Next, then Admit if the tree is known before
+// the body runs, and then Observe. It is not safe for concurrent use.
+type Source struct {
+	root  seed.Seed
+	items mix.Siblings
+	rng   mix.Split
+
+	// cases counts what has been observed, and fresh the seeds that have been proposed.
+	cases, fresh int
+	current      Proposal
+	// skips is the share of fresh cases that the body skips, and rejections that of
+	// edits that cannot be built.
+	skips, rejections rate
+	grown             int
+
+	repeats repeats
+	pool    pool
+	labels  labels
+	climb   climb
+	order   order
+	// nextHuge is the case from which the next huge value is due.
+	nextHuge int
+}
+
+// New returns the source of the run that has the given seed. Its first case is that
+// seed, and its other fresh cases are the items of CreateMany, in order.
+func New(root seed.Seed) *Source {
+	return &Source{
+		root:     root,
+		items:    mix.Children(uint64(root.ForkKey("CreateMany")), mix.Key),
+		rng:      mix.Split(root.ForkKey("explore")),
+		nextHuge: firstHuge,
+	}
+}
+
+// Next returns the next case.
+func (s *Source) Next() Proposal {
+	record := s.learning() || s.repeats.watching(s.cases)
+	if r := s.repeats.untried(&s.rng); r != nil {
+		s.current = s.edited(r, true)
+	} else if r := s.huge(); r != nil {
+		s.current = s.edited(r, false)
+	} else if r := s.edit(); r != nil {
+		s.current = s.edited(r, record)
+	} else {
+		s.current = Proposal{Seed: s.nextSeed(), Record: record || s.cases < 2*warmUp || s.fresh%recordEvery == 0}
+	}
+	return s.current
+}
+
+func (s *Source) nextSeed() seed.Seed {
+	if s.fresh++; s.fresh == 1 {
+		return s.root
+	}
+	var digits [20]byte
+	return seed.Seed(s.items.Named(string(strconv.AppendInt(digits[:0], int64(s.fresh-2), 10))))
+}
+
+// edited proposes r. Whatever r lacks, such as the parts of a new variant or a draw
+// that the body now makes, is sampled and not left the simplest.
+func (s *Source) edited(r *recipe.Recipe, record bool) Proposal {
+	top := &recipe.Node{Kids: make([]*recipe.Node, len(r.Tree.Kids))}
+	for i, kid := range r.Tree.Kids {
+		reseeded := *kid
+		reseeded.Reseed = seed.Seed(s.rng.Next() | 1)
+		top.Kids[i] = &reseeded
+	}
+	return Proposal{Seed: r.Seed, Edit: &recipe.Recipe{Seed: r.Seed, Pinned: true, Tree: top}, Record: record}
+}
+
+// sparsity returns the share of cases that are not valid, or 0 if that is too little to matter.
+func (s *Source) sparsity() float64 {
+	if share := max(s.skips.share(), s.rejections.share()); share >= sparseFrom {
+		return share
+	}
+	return 0
+}
+
+// learning reports whether the body gives feedback, which makes each tree worth recording.
+func (s *Source) learning() bool { return s.climb.started() || s.labels.any() || s.sparsity() > 0 }
+
+// edit returns an edit that has not run yet, or nil if it is the turn of a fresh case.
+func (s *Source) edit() *recipe.Recipe {
+	s.climb.proposed = nil
+	if s.cases < warmUp {
+		return nil
+	}
+	share, sparsity := plainShare, s.sparsity()
+	if s.cases < openingCases {
+		share = openingShare
+	}
+	parent, aim := s.pool.pick, nudge
+	switch {
+	case s.climb.started() && s.rng.Fraction() < climbShare:
+		parent = s.climb.pick
+		s.climb.proposed = &attempt{}
+	case s.labels.any() && s.rng.Fraction() < labelShare:
+		parent = s.labels.pick
+	case sparsity > 0 && s.rng.Fraction() < min(1.5*sparsity, sparseShare):
+		aim = grow
+	case s.rng.Fraction() < share:
+		aim = surprise
+	default:
+		return nil
+	}
+	for range editAttempts {
+		from := parent(&s.rng)
+		if from == nil {
+			break
+		}
+		e := editor{rng: mix.Split(s.rng.Next()), pool: &s.pool, subject: from, aim: aim}
+		if s.climb.proposed != nil {
+			s.climb.steer(&e, &s.rng)
+		}
+		r := e.run()
+		if r != nil && sparsity > 0 && s.rng.Fraction() < repairShare {
+			r = s.order.repair(r, &s.rng)
+		}
+		if r != nil && weigh(r.Tree) <= s.pool.limit(s.cases) && s.repeats.propose(edit.Fingerprint(r.Tree)) {
+			if s.climb.proposed != nil {
+				s.climb.proposed.stride = e.stride
+			}
+			return r
+		}
+	}
+	s.climb.proposed = nil
+	return nil
+}
+
+// Admit reports whether the current case, which was built as tree, is worth running.
+// If not it has run before, and the caller goes on to Next without calling Observe.
+func (s *Source) Admit(tree *recipe.Recipe) bool {
+	// Labels measure the generator, which takes its repeats too.
+	return s.labels.any() && s.current.Edit == nil || s.repeats.admit(edit.Fingerprint(tree.Tree))
+}
+
+// Observe takes the result of the current case.
+func (s *Source) Observe(f Feedback) {
+	isEdit := s.current.Edit != nil
+	if isEdit {
+		s.rejections.count(f.Rejected)
+	} else {
+		s.skips.count(f.Skipped || f.Rejected)
+	}
+	if f.Rejected {
+		return
+	}
+	s.cases++
+	if f.Tree == nil {
+		// Feedback that comes without its tree still turns recording on.
+		s.labels.given = s.labels.given || len(f.Labels) > 0
+		s.climb.given = s.climb.given || f.Scored
+		return
+	}
+	c := &subject{recipe: f.Tree, weight: weigh(f.Tree.Tree)}
+	isNew := s.repeats.observe(c, s.cases)
+	if !isEdit {
+		s.pool.heaviestFresh = max(s.pool.heaviestFresh, c.weight)
+	}
+	if f.Skipped {
+		s.pool.lastSkipped = c
+		return
+	}
+	s.labels.keep(c, f.Labels)
+	if f.Scored {
+		s.climb.keep(c, f.Score)
+	}
+	if !isNew {
+		return
+	}
+	s.pool.keep(c)
+	if s.sparsity() > 0 {
+		s.order.learn(c)
+		if isEdit {
+			s.grown++
+		}
+	}
+}
+
+// Grown returns how many distinct valid cases the source has made by editing, where
+// most cases are not valid. While it rises, the run is getting somewhere.
+func (s *Source) Grown() int { return s.grown }
+
+// Learning reports whether the body has given any feedback to search by: many skips,
+// labels or a score.
+func (s *Source) Learning() bool { return s.learning() }
+
+// Kept returns the full trees of the cases that feedback has singled out: the best
+// ones, one for each label, and valid ones of each size where those are rare.
+func (s *Source) Kept() []*recipe.Recipe {
+	kept := append(s.climb.kept(), s.labels.kept()...)
+	if s.sparsity() > 0 {
+		kept = append(kept, s.pool.kept()...)
+	}
+	var trees []*recipe.Recipe
+	listed := map[*subject]bool{}
+	for _, c := range kept {
+		if !listed[c] {
+			listed[c], trees = true, append(trees, c.recipe)
+		}
+	}
+	return trees
+}
+
+// A rate counts how often something happens.
+type rate struct{ hits, trials int }
+
+func (r *rate) count(hit bool) {
+	if r.trials++; hit {
+		r.hits++
+	}
+}
+
+// share starts as if a few trials had missed, so that one early hit means little.
+func (r *rate) share() float64 { return float64(r.hits) / float64(r.trials+4) }

@@ -1,0 +1,286 @@
+package explore_test
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/compono-go/compono/compose"
+	"github.com/compono-go/compono/internal/data/recipe"
+	"github.com/compono-go/compono/internal/gen/plan"
+	"github.com/compono-go/compono/internal/search/explore"
+	"github.com/compono-go/compono/seed"
+)
+
+// A trial is what a body can say of its case.
+type trial struct {
+	explore.Feedback
+	failed bool
+}
+
+func (t *trial) target(score float64) { t.Score, t.Scored = score, true }
+
+// search runs body as a runner would, and reports whether it failed within so many runs.
+func search[T any](s *explore.Source, gen *compose.Gen[T], runs int, body func(*trial, T)) bool {
+	g := (*plan.Gen[T])(gen)
+	for runs > 0 {
+		p := s.Next()
+		build := func() (T, *recipe.Recipe, error) { return g.Record(p.Seed, nil) }
+		if p.Edit != nil {
+			build = func() (T, *recipe.Recipe, error) { return g.Fit(p.Edit) }
+		}
+		v, tree, err := build()
+		var t trial
+		if t.Rejected = err != nil; !t.Rejected {
+			if p.Record {
+				if t.Tree = tree; !s.Admit(tree) {
+					continue
+				}
+			}
+			if body(&t, v); t.failed {
+				return true
+			}
+			runs--
+		}
+		s.Observe(t.Feedback)
+	}
+	return false
+}
+
+// finds returns how many of 10 seeds fail within so many runs.
+func finds[T any](g *compose.Gen[T], runs int, body func(*trial, T)) (found int) {
+	for root := range seed.Seed(10) {
+		if search(explore.New(root), g, runs, body) {
+			found++
+		}
+	}
+	return found
+}
+
+func values[T any](root seed.Seed, g *compose.Gen[T], runs int) (all []T) {
+	search(explore.New(root), g, runs, func(_ *trial, v T) { all = append(all, v) })
+	return all
+}
+
+func distinct[T any](all []T) int {
+	seen := map[string]bool{}
+	for _, v := range all {
+		seen[fmt.Sprintf("%#v", v)] = true
+	}
+	return len(seen)
+}
+
+func TestFreshCasesAreTheItemsInOrder(t *testing.T) {
+	s, want := explore.New(7), []seed.Seed{7}
+	for i := range 499 {
+		want = append(want, plan.Item(7, i))
+	}
+	var got []seed.Seed
+	for len(got) < len(want) {
+		got = append(got, s.Next().Seed)
+		s.Observe(explore.Feedback{})
+	}
+	require.Equal(t, want, got)
+}
+
+func TestARunIsAFunctionOfItsSeed(t *testing.T) {
+	run := func(root seed.Seed) (all []string) {
+		search(explore.New(root), compose.Of[map[string][]int](), 1200, func(t *trial, m map[string][]int) {
+			all = append(all, fmt.Sprint(m))
+			t.Skipped, t.Labels = len(m)%2 == 1, []string{fmt.Sprint(len(m))}
+			t.target(-math.Abs(float64(len(m) - 4)))
+		})
+		return all
+	}
+	require.Equal(t, run(1), run(1))
+	require.NotEqual(t, run(1), run(2))
+}
+
+func TestASmallSpaceIsCoveredWhole(t *testing.T) {
+	type card struct {
+		Rank   int
+		Suit   string
+		Marked *bool
+	}
+	cards := compose.Of[card](compose.At[card]("Rank", compose.Range(1, 8)), compose.At[card]("Suit", compose.OneOf("c", "d", "h", "s")))
+	names := compose.Map(cards, func(c card) string { return fmt.Sprint(c.Rank, c.Suit, c.Marked != nil, c.Marked != nil && *c.Marked) })
+	for root := range seed.Seed(50) {
+		require.Equal(t, 50, distinct(values(root, compose.Range(0, 49), 100)))
+		require.Equal(t, 100, distinct(values(root, compose.Range(-50, 49), 100)))
+		require.Equal(t, 96, distinct(values(root, names, 100)))
+	}
+}
+
+func TestRepeatsRunOnceTheSpaceIsUsedUp(t *testing.T) {
+	require.Len(t, values(1, compose.Const(1), 2000), 2000)
+	require.Len(t, values(1, compose.Of[bool](), 2000), 2000)
+}
+
+func TestALargeSpaceHasFewRepeats(t *testing.T) {
+	for root := range seed.Seed(10) {
+		require.GreaterOrEqual(t, distinct(values(root, compose.Of[[]int](), 100)), 97)
+		require.GreaterOrEqual(t, distinct(values(root, compose.Of[string](), 100)), 97)
+	}
+}
+
+func TestNearCopies(t *testing.T) {
+	type pair struct{ A, B []string }
+	require.GreaterOrEqual(t, finds(compose.Of[pair](), 500, func(t *trial, p pair) {
+		t.failed = distinct(p.A) >= 4 && slices.Equal(p.A, p.B)
+	}), 9)
+	require.GreaterOrEqual(t, finds(compose.Of[pair](), 1000, func(t *trial, p pair) {
+		if distinct(p.A) >= 4 && len(p.A) == len(p.B) {
+			differences := 0
+			for i := range p.A {
+				if p.A[i] != p.B[i] {
+					differences++
+				}
+			}
+			t.failed = differences == 1
+		}
+	}), 9)
+}
+
+type span struct{ Start, End int }
+
+func disjoint(spans []span) bool {
+	for i, s := range spans {
+		if s.Start >= s.End || i > 0 && spans[i-1].End >= s.Start {
+			return false
+		}
+	}
+	return true
+}
+
+type heap struct {
+	Top  uint16
+	Kids []heap
+}
+
+// size is -1 for a tree that is not a heap.
+func (h heap) size() int {
+	size := 1
+	for _, kid := range h.Kids {
+		if kid.Top <= h.Top || kid.size() < 0 {
+			return -1
+		}
+		size += kid.size()
+	}
+	return size
+}
+
+func TestValidCasesGrow(t *testing.T) {
+	require.GreaterOrEqual(t, finds(compose.Of[[]span](), 1000, func(t *trial, spans []span) {
+		t.Skipped = !disjoint(spans)
+		t.failed = !t.Skipped && len(spans) >= 8
+	}), 9)
+	require.GreaterOrEqual(t, finds(compose.Of[heap](), 1000, func(t *trial, h heap) {
+		t.Skipped, t.failed = h.size() < 0, h.size() >= 15 && len(h.Kids) <= 3
+	}), 9)
+	require.GreaterOrEqual(t, finds(compose.Of[[]span]().Filter(disjoint), 1000, func(t *trial, spans []span) {
+		t.failed = len(spans) >= 8
+	}), 9)
+}
+
+func TestASearchForTheFirstValidCase(t *testing.T) {
+	type login struct{ Password, Again, Old []uint64 }
+	require.GreaterOrEqual(t, finds(compose.Of[login](), 300, func(t *trial, l login) {
+		t.Skipped = distinct(l.Password) < 4 || !slices.Equal(l.Password, l.Again)
+		t.failed = !t.Skipped
+	}), 8)
+}
+
+func TestClimbing(t *testing.T) {
+	for _, scored := range []bool{true, false} {
+		climbs := func(t *trial, distance float64) {
+			if t.failed = distance == 0; scored {
+				t.target(-distance)
+			}
+		}
+		found := []int{
+			finds(compose.Of[int64](), 1000, func(t *trial, n int64) { climbs(t, math.Abs(float64(n)-731_942_058_113)) }),
+			finds(compose.Of[float64](), 1000, func(t *trial, f float64) { climbs(t, math.Floor(1e6*math.Abs(f-2718.281))) }),
+			finds(compose.SliceOf(compose.Range(0, 99), 12, 12), 3000, func(t *trial, code []int) {
+				distance := 0.0
+				for i, n := range code {
+					distance += math.Abs(float64(n - (i*37+11)%100))
+				}
+				climbs(t, distance)
+			}),
+		}
+		for i, n := range found {
+			require.True(t, scored && n >= 9 || !scored && n == 0, "climb %d, scored %v: %d of 10", i, scored, n)
+		}
+	}
+}
+
+func TestLabelsLeadTheWay(t *testing.T) {
+	for _, labelled := range []bool{true, false} {
+		found := finds(compose.SliceOf(compose.Range(0, 15), 6, 6), 5000, func(t *trial, code []int) {
+			right := 0
+			for right < len(code) && code[right] == (right*7+3)%16 {
+				right++
+			}
+			if t.failed = right == len(code); labelled {
+				t.Labels = []string{fmt.Sprint(right)}
+			}
+		})
+		require.True(t, labelled && found >= 8 || !labelled && found == 0, "labelled %v: %d of 10", labelled, found)
+	}
+}
+
+func TestHugeValuesComeLate(t *testing.T) {
+	type message struct {
+		Text  string
+		Items []int8
+	}
+	runs, texts, lists := 0, 0, 0
+	search(explore.New(1), compose.Of[message](), 10_000, func(_ *trial, m message) {
+		runs++
+		require.True(t, runs > 1000 || len(m.Text) < 1<<14 && len(m.Items) < 1<<14)
+		texts, lists = texts+len(m.Text)>>16, lists+len(m.Items)>>16
+	})
+	require.Positive(t, texts)
+	require.Positive(t, lists)
+}
+
+func TestEditsKeepToTheRules(t *testing.T) {
+	type item struct {
+		Code  string
+		Count int
+		Next  *span
+		Tags  []string
+	}
+	g := compose.SliceOf(compose.Of[item](compose.Filled(), compose.At[item]("Count", compose.Range(3, 900)),
+		compose.At[item]("Code", compose.Matching(`[A-C]{2,5}`))), 1, 20)
+	search(explore.New(1), g, 3000, func(trial *trial, items []item) {
+		require.True(t, 1 <= len(items) && len(items) <= 20)
+		for _, it := range items {
+			require.True(t, 3 <= it.Count && it.Count <= 900 && len(it.Code) >= 2 && strings.Trim(it.Code, "ABC") == "", "%+v", it)
+			require.True(t, it.Next != nil && it.Next.Start > 0 && len(it.Tags) == 3 && len(it.Tags[2]) == 8, "not filled: %+v", it)
+		}
+		if trial.Skipped = items[0].Count%2 == 0; len(items) > 2 {
+			trial.target(float64(items[2].Count))
+		}
+	})
+}
+
+func TestKept(t *testing.T) {
+	g, s := compose.Range(0, 1_000_000), explore.New(1)
+	search(s, g, 100, func(*trial, int) {})
+	require.Empty(t, s.Kept(), "nothing singles a case out")
+
+	s, best := explore.New(1), 0
+	search(s, g, 100, func(t *trial, n int) {
+		t.target(float64(n % 1000))
+		best = max(best, n%1000)
+	})
+	require.Len(t, s.Kept(), 1)
+	n, _, err := (*plan.Gen[int])(g).Replay(s.Kept()[0])
+	require.NoError(t, err)
+	require.Equal(t, best, n%1000)
+}

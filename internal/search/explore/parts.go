@@ -1,0 +1,153 @@
+package explore
+
+import (
+	"slices"
+
+	"github.com/compono-go/compono/internal/data/choice"
+	"github.com/compono-go/compono/internal/data/recipe"
+	"github.com/compono-go/compono/internal/search/edit"
+	"github.com/compono-go/compono/seed"
+)
+
+// These edits put a whole part in the place of another.
+
+// copyPart makes a part a copy of another of its type, and may then change the copy a
+// little. Code that compares, merges or deduplicates needs such pairs, and independent
+// values of any size are never alike.
+func (e *editor) copyPart() *edit.Draft {
+	counts := map[string]int{}
+	for _, s := range e.Sites[1:] {
+		if !s.IsScalar() {
+			counts[s.Shape]++
+		}
+	}
+	from := e.site(func(_ int, s edit.Site) bool { return len(s.Kids) > 0 && counts[s.Shape] > 1 })
+	if from == 0 {
+		return nil
+	}
+	// Most parts are small and deep, so go up to a larger one as often as not.
+	for up := e.Sites[from].Parent; up > 1; up = e.Sites[up].Parent {
+		if counts[e.Sites[up].Shape] > 1 && e.oneIn(2) {
+			from = up
+		}
+	}
+	source := e.Sites[from]
+	alike := func(i int, s edit.Site) bool { return i != from && s.Shape == source.Shape }
+	to := e.site(func(i int, s edit.Site) bool { return alike(i, s) && s.Parent == source.Parent })
+	if to == 0 || e.oneIn(4) {
+		if to = e.site(alike); to == 0 {
+			return nil
+		}
+	}
+	if e.aim == surprise && e.oneIn(2) {
+		e.aim, e.within = nudge, to
+	}
+	return e.Edit().Replace(to, source.Node)
+}
+
+// donor returns another kept case, to take parts from.
+func (e *editor) donor() *subject {
+	if c := e.pool.pick(&e.rng); c != nil {
+		return c.indexed()
+	}
+	return e.subject
+}
+
+// borrowPart replaces a part by one of its type from another kept case.
+func (e *editor) borrowPart() *edit.Draft {
+	to, donor := e.site(func(i int, s edit.Site) bool { return i > 1 && !s.IsScalar() }), e.donor()
+	from := e.choose(donor, 0, func(_ int, s edit.Site) bool { return s.Shape == e.Sites[to].Shape })
+	if to == 0 || from == 0 {
+		return nil
+	}
+	return e.Edit().Replace(to, donor.Sites[from].Node)
+}
+
+// wrapPart grows a recursive value by a level. A part becomes a new node, whose
+// branches are the old part, or the simplest. The node is modelled on one that has been seen.
+func (e *editor) wrapPart() *edit.Draft {
+	donor := e.donor()
+	if e.pool.lastSkipped != nil && e.oneIn(4) {
+		donor = e.pool.lastSkipped.indexed()
+	}
+	model := e.choose(donor, 0, func(i int, s edit.Site) bool {
+		return slices.ContainsFunc(donor.Sites[i+1:s.End], func(below edit.Site) bool { return below.Shape == s.Shape })
+	})
+	to := e.site(func(_ int, s edit.Site) bool { return s.Shape == donor.Sites[model].Shape })
+	if model == 0 || to == 0 {
+		return nil
+	}
+	branches, d := donor.alikeBelow(model), donor.Edit()
+	old, everywhere := oneOf(&e.rng, branches), e.oneIn(2)
+	for i := model + 1; i < donor.Sites[model].End; i++ {
+		switch s := donor.Sites[i]; {
+		case slices.Contains(branches, i):
+			if i == old || everywhere {
+				d.Replace(i, e.Sites[to].Node)
+			} else {
+				d.Replace(i, simplest(s.Node))
+			}
+			i = s.End - 1
+		case s.IsScalar() && !donor.fixed[i] && e.oneIn(2):
+			d.Force(i, vary(s.Last(), &e.rng))
+		}
+	}
+	return e.Edit().Replace(to, d.Node(model))
+}
+
+// simplest returns a node like n whose first choice is the simplest: nil, empty, or
+// the variant that ends a recursion.
+func simplest(n *recipe.Node) *recipe.Node {
+	if len(n.Choices) == 0 {
+		return &recipe.Node{}
+	}
+	d := n.Choices[0].Domain
+	return &recipe.Node{Choices: []recipe.Choice{{Value: d.Simplest(), Domain: d}}}
+}
+
+// prunePart replaces a part by one of its branches, or makes it the simplest.
+func (e *editor) prunePart() *edit.Draft {
+	i := e.site(func(_ int, s edit.Site) bool { return !s.Simplest && len(s.Choices) > 0 })
+	if i == 0 {
+		return nil
+	}
+	if branches := e.alikeBelow(i); len(branches) > 0 && e.oneIn(2) {
+		return e.Edit().Replace(i, e.Sites[oneOf(&e.rng, branches)].Node)
+	}
+	return e.Edit().Replace(i, simplest(e.Sites[i].Node))
+}
+
+// resamplePart gives a part a fresh value.
+func (e *editor) resamplePart() *edit.Draft {
+	i := e.site(func(i int, _ edit.Site) bool { return i > 1 })
+	if i == 0 {
+		return nil
+	}
+	d := e.Edit()
+	*d.Node(i) = *e.sampled(e.Sites[i].Node)
+	return d
+}
+
+// switchChoice flips a bool, picks another option or variant, or fills what is nil. It
+// keeps the parts below, which the fitter uses where their names still fit.
+func (e *editor) switchChoice() *edit.Draft {
+	isSwitch := func(c recipe.Choice) bool {
+		kind := c.Value.Kind
+		return kind == choice.Nil || (kind == choice.Bool || kind == choice.Variant || c.Domain.Options != nil) && countValues(c.Domain) > 1
+	}
+	i := e.choose(e.subject, e.within, func(_ int, s edit.Site) bool {
+		return slices.ContainsFunc(s.Choices, func(c recipe.Choice) bool { return isSwitch(c) && !c.Domain.Fixture })
+	})
+	if i == 0 {
+		return nil
+	}
+	d := e.Edit()
+	n := d.Node(i)
+	c := &n.Choices[slices.IndexFunc(n.Choices, func(c recipe.Choice) bool { return isSwitch(c) && !c.Domain.Fixture })]
+	if c.Value.Kind == choice.Nil && c.Domain.Kind == choice.Pointer {
+		c.Value, n.Reseed = choice.Value{Kind: choice.Pointer}, seed.Seed(e.rng.Next()|1)
+	} else {
+		c.Value = vary(*c, &e.rng)
+	}
+	return d
+}

@@ -1,0 +1,130 @@
+package explore
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/compono-go/compono/internal/data/mix"
+)
+
+const (
+	// shelfSize is how many cases of one size are kept.
+	shelfSize = 32
+	// Cases are grown up to this weight. Most bugs show in small ones, which run faster.
+	keptWeight = 128
+	// An edit may weigh this much, and a little more with each case that has run, so
+	// that a long run can climb high and a short one stays quick.
+	firstLimit, lastLimit = 256, 1 << 14
+	// maxLabels bounds the memory for a body that makes up labels as it goes.
+	maxLabels = 1024
+)
+
+// A pool keeps valid cases: for each size, the newest of each outline. Picking a size
+// first gives the rare large ones as many edits as the common small ones.
+type pool struct {
+	shelves []*shelf
+	// lastSkipped is all there is to edit until some case is valid.
+	lastSkipped   *subject
+	heaviestFresh int
+}
+
+type shelf struct {
+	size     int
+	cases    []*subject
+	outlines []uint64
+}
+
+// sizeClass grows by two with each doubling of the weight.
+func sizeClass(weight int) int { return bits.Len(uint(weight * weight)) }
+
+func (p *pool) keep(c *subject) {
+	if c.weight > max(keptWeight, p.heaviestFresh) {
+		return
+	}
+	sh, key := p.shelf(sizeClass(c.weight)), outline(c.recipe.Tree, 0)
+	at := len(sh.cases)
+	for i, kept := range sh.outlines {
+		if kept == key {
+			at = i
+		}
+	}
+	if at == shelfSize {
+		at = int(key % shelfSize)
+	} else if at == len(sh.cases) {
+		sh.cases, sh.outlines = append(sh.cases, nil), append(sh.outlines, 0)
+	}
+	sh.cases[at], sh.outlines[at] = c, key
+}
+
+func (p *pool) shelf(size int) *shelf {
+	for _, sh := range p.shelves {
+		if sh.size == size {
+			return sh
+		}
+	}
+	p.shelves = append(p.shelves, &shelf{size: size})
+	return p.shelves[len(p.shelves)-1]
+}
+
+// pick returns a case to edit or to take parts from, or nil.
+func (p *pool) pick(r *mix.Split) *subject {
+	if len(p.shelves) == 0 {
+		return p.lastSkipped
+	}
+	return oneOf(r, oneOf(r, p.shelves).cases)
+}
+
+// limit returns the most that an edit may weigh after so many cases.
+func (p *pool) limit(cases int) int {
+	return max(min(firstLimit+cases, lastLimit), 2*p.heaviestFresh)
+}
+
+// kept returns a few cases of each size.
+func (p *pool) kept() (cases []*subject) {
+	for _, sh := range p.shelves {
+		cases = append(cases, sh.cases[:min(len(sh.cases), 8)]...)
+	}
+	return cases
+}
+
+// labels keeps the newest case with each label. Picking a label first gives a rare
+// one as many edits as a common one.
+type labels struct {
+	given bool
+	index map[string]int
+	cases []*subject
+	hits  []int
+}
+
+func (l *labels) any() bool { return l.given }
+
+func (l *labels) keep(c *subject, names []string) {
+	for _, name := range names {
+		i, ok := l.index[name]
+		switch {
+		case ok:
+			l.cases[i] = c
+			l.hits[i]++
+		case len(l.cases) < maxLabels:
+			if l.index == nil {
+				l.given, l.index = true, map[string]int{}
+			}
+			l.index[name], l.cases, l.hits = len(l.cases), append(l.cases, c), append(l.hits, 1)
+		}
+	}
+}
+
+// pick returns the case of the rarest of a few labels, or nil.
+func (l *labels) pick(r *mix.Split) *subject {
+	var rarest *subject
+	for least, n := math.MaxInt, 0; n < 3 && len(l.cases) > 0; n++ {
+		if i := r.Below(len(l.cases)); l.hits[i] < least {
+			rarest, least = l.cases[i], l.hits[i]
+		}
+	}
+	return rarest
+}
+
+func (l *labels) kept() []*subject { return l.cases }
+
+func oneOf[T any](r *mix.Split, items []T) T { return items[r.Below(len(items))] }
