@@ -11,11 +11,13 @@ import (
 	"github.com/compono-go/compono/internal/gen/spec"
 )
 
-func (c *compiler) mapping(at site) build.Node {
+func (c *compiler) mapping(at site) build.Node { return c.mapOf(at, nil, nil) }
+
+func (c *compiler) mapOf(at site, key, value spec.Spec) build.Node {
 	n := &build.Map{Layout: memory.LayoutOf(at.typ), Domain: lengthDomain(at, choice.Length, nil), Table: memory.TableOf(at.typ)}
 	c.optionally(markCyclic(n.Domain), func() {
-		n.Keys = c.parts(at, choice.MapKey, at.typ.Key(), nil, longest(n.Domain))
-		n.Values = c.parts(at, choice.MapValue, at.typ.Elem(), nil, longest(n.Domain))
+		n.Keys = c.parts(at, choice.MapKey, at.typ.Key(), key, longest(n.Domain))
+		n.Values = c.parts(at, choice.MapValue, at.typ.Elem(), value, longest(n.Domain))
 	})
 	for _, half := range []*build.Elements{&n.Keys, &n.Values} {
 		if zero, ok := half.Unfillable(); ok && at.limits == (limits{}) {

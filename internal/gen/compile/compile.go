@@ -89,6 +89,10 @@ func (c *compiler) node(at site, s spec.Spec) build.Node {
 		return c.dereferenced(at, s)
 	case *spec.Filter:
 		return c.filter(at, s)
+	case *spec.Checked:
+		return c.checked(at, s)
+	case *spec.Narrowed:
+		return c.narrowed(at, s)
 	case *spec.Tidy:
 		return c.tidy(at, s)
 	case *spec.PerSite:

@@ -58,6 +58,7 @@ func (c *compiler) structure(at site) build.Node {
 		names[i] = t.Field(i).Name
 	}
 	c.blockBut(at, choice.Field, names, "is a plain struct")
+	tags := c.readTags(at)
 	for i := range names {
 		f, step := t.Field(i), choice.Step{Kind: choice.Field, Name: names[i]}
 		next := at.step(step, f.Type)
@@ -72,7 +73,7 @@ func (c *compiler) structure(at site) build.Node {
 		case f.Name == "_":
 			continue
 		case f.IsExported() || open && declares(t, f) || len(next.cursors) > 0 || f.Anonymous && spec.HasExportedField(f.Type):
-			made = c.confined(c.resolve(next), f.Type)
+			made = c.confined(tags.field(c, next), f.Type)
 		default:
 			closed := closedField(next)
 			if made = closed; f.Type.Size() > 0 && !closed.Internal {
@@ -84,7 +85,7 @@ func (c *compiler) structure(at site) build.Node {
 	if hidden > 0 && (hasExportedName(t) || open) && !at.entered() && !spec.HasExportedField(t) {
 		return c.fail(at, "%s has only private fields; add compose.Constructor with a function that makes one, or compose.Unexported[%s]()", t, t)
 	}
-	return n
+	return tags.relate(t, n)
 }
 
 // opens reports whether a struct's private fields are filled.

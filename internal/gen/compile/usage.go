@@ -94,6 +94,8 @@ func (c *compiler) unused(r *spec.Clause, l *spec.Layer) string {
 	}
 	const remedy = "; remove the rule, or put it in a Profile, whose rules may go unused (draws in a Func inherit no rules)"
 	switch {
+	case r.Kind == spec.ReadsTags:
+		return fmt.Sprintf("no exported field has a tag with the key %q; check the key, which is usually \"validate\", or \"binding\" for gin", r.Key) + remedy
 	case r.Match != nil:
 		return fmt.Sprintf("it matches no field that can hold a %s", r.Spec.Type()) + remedy
 	case r.Reach == spec.ByPath && len(r.Path) > 0:
@@ -115,7 +117,7 @@ func (c *compiler) concerns(r *spec.Clause, t reflect.Type, seen map[reflect.Typ
 	switch t.Kind() {
 	case reflect.Struct:
 		for i := range t.NumField() {
-			if f := t.Field(i); r.Match != nil && c.matches(r, f) || c.concerns(r, f.Type, seen) {
+			if f := t.Field(i); r.Match != nil && c.matches(r, f) || r.HasTag(f) || c.concerns(r, f.Type, seen) {
 				return true
 			}
 		}

@@ -41,6 +41,7 @@ const (
 	BoundsCollections             // CollectionSize
 	WantsFixtures                 // Filled
 	Groups                        // Profile
+	ReadsTags                     // validatex.Tags
 )
 
 // A Clause never changes once it is made, so its address is its identity.
@@ -58,6 +59,9 @@ type Clause struct {
 	Advise func(Site) Advice
 	Spec   Spec
 	Length Bounds
+	// Key and Read are those of ReadTags.
+	Key  string
+	Read func(Tagged) Fields
 	// members are the rules of a Profile.
 	members []Rule
 	// Fallback marks a rule that the user did not ask for, which yields to any other.
