@@ -1,8 +1,9 @@
 package recipe
 
 import (
+	"errors"
 	"fmt"
-	"strconv"
+	"net/url"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -18,10 +19,11 @@ const (
 )
 
 // appendEscaped percent-encodes every byte of s but letters, digits and those of plain.
+// Package url has no such function: its sets of plain bytes are fixed.
 func appendEscaped(buf []byte, s, plain string) []byte {
 	const digits = "0123456789ABCDEF"
 	for i := range len(s) {
-		if c := s[i]; isDigit(c) || 'a' <= c|0x20 && c|0x20 <= 'z' || strings.IndexByte(plain, c) >= 0 {
+		if c := s[i]; '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z' || strings.IndexByte(plain, c) >= 0 {
 			buf = append(buf, c)
 		} else {
 			buf = append(buf, '%', digits[c>>4], digits[c&15])
@@ -47,40 +49,27 @@ func appendReadable(buf []byte, s, plain string) []byte {
 
 // unescape decodes percent-encoded text.
 func unescape(s string) (string, error) {
-	if !strings.Contains(s, "%") {
-		return s, nil
+	if isQuoted(s) {
+		quote, _ := utf8.DecodeRuneInString(s)
+		return "", errQuote(quote)
 	}
-	out := make([]byte, 0, len(s))
-	for i := 0; i < len(s); i++ {
-		if s[i] != '%' {
-			out = append(out, s[i])
-			continue
-		}
-		b, ok := hexByte(s[i+1:])
-		if !ok {
-			return "", fmt.Errorf("%.3q is not an escape: %% takes two hex digits, and is itself written %%25", s[i:])
-		}
-		out = append(out, b)
-		i += 2
+	text, err := url.PathUnescape(s)
+	if bad := url.EscapeError(""); errors.As(err, &bad) {
+		return "", fmt.Errorf("%q is not an escape: %% takes two hex digits, and is itself written %%25", string(bad))
 	}
-	return string(out), nil
+	return text, err
 }
 
-// hexByte reads the two hex digits that s begins with.
-func hexByte(s string) (byte, bool) {
-	b, err := strconv.ParseUint(s[:min(len(s), 2)], 16, 8)
-	return byte(b), err == nil && len(s) >= 2
+// isQuoted reports whether s stands in quotation marks, such as the typographic ones
+// that chat programs put in. A mark at one end or inside, as in it’s, is just text.
+func isQuoted(s string) bool {
+	first, size := utf8.DecodeRuneInString(s)
+	last, _ := utf8.DecodeLastRuneInString(s[size:])
+	return first >= utf8.RuneSelf && unicode.Is(unicode.Quotation_Mark, first) && unicode.Is(unicode.Quotation_Mark, last)
 }
 
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
-// cutDigits splits s after its leading digits.
-func cutDigits(s string) (digits, rest string) {
-	i := 0
-	for i < len(s) && isDigit(s[i]) {
-		i++
-	}
-	return s[:i], s[i:]
+func errQuote(quote rune) error {
+	return fmt.Errorf("nothing in a recipe is quoted; a %c in a string is written %s", quote, appendEscaped(nil, string(quote), ""))
 }
 
 // clip shortens s for a message.

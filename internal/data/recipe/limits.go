@@ -3,6 +3,7 @@ package recipe
 import (
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/compono-go/compono/internal/data/choice"
 )
@@ -15,6 +16,8 @@ const (
 	MaxDepth = 10_000
 	// MaxNodes is the most fields and elements that the text can name or imply.
 	MaxNodes = 1 << 23
+	// MaxRuns is the most that [Recipe.Runs] can be.
+	MaxRuns = 100_000
 )
 
 var (
@@ -26,7 +29,7 @@ var (
 
 // parseCount reads a length or an index.
 func parseCount(text string) (int, error) {
-	if digits, rest := cutDigits(text); digits == "" || rest != "" {
+	if text == "" || strings.Trim(text, "0123456789") != "" {
 		return 0, fmt.Errorf("%q is not a whole number from 0 up", clip(text))
 	}
 	n, err := strconv.Atoi(text)

@@ -1,9 +1,11 @@
 package recipe
 
 import (
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -19,7 +21,6 @@ const (
 	// An Instant counts from the year 1. A date covers the years 1 to 9999.
 	unixEpoch = 62135596800
 	lastDate  = unixEpoch + 253402300799
-	dateShape = "0000-00-00T00:00:00Z"
 )
 
 // A form is one way to spell the last choice at a path. The text alone decides
@@ -27,18 +28,18 @@ const (
 type form uint8
 
 const (
-	bareForm form = iota
-	markedForm
-	wordForm
-	integerForm
-	floatForm
-	nanForm
-	dateForm
-	secondsForm
-	bytesForm
-	hexForm
-	lengthForm
-	mapForm
+	bareForm    form = iota // DE
+	markedForm              // ~42
+	wordForm                // nil
+	integerForm             // -7
+	floatForm               // 0.5
+	nanForm                 // NaN:7ff8000000000001
+	dateForm                // 2006-01-02T15:04:05Z
+	secondsForm             // seconds:-1
+	bytesForm               // bytes:GET
+	hexForm                 // hex:00ff
+	lengthForm              // [3]
+	mapForm                 // map[3]
 )
 
 var words = map[string]choice.Value{
@@ -69,44 +70,25 @@ func formOf(text string) (form, string) {
 			return prefix.form, body
 		}
 	}
-	if hasDateShape(text) {
+	switch {
+	case text == "" || text[0] > '9': // most strings; spares them the patterns
+		return bareForm, text
+	case integerPattern.MatchString(text) && text != "-0":
+		return integerForm, text
+	case floatPattern.MatchString(text):
+		return floatForm, text
+	case datePattern.MatchString(text):
 		return dateForm, text
 	}
-	return numberForm(text), text
+	return bareForm, text
 }
 
-func hasDateShape(text string) bool {
-	if len(text) != len(dateShape) {
-		return false
-	}
-	for i := range len(text) {
-		if want := dateShape[i]; text[i] != want && (want != '0' || !isDigit(text[i])) {
-			return false
-		}
-	}
-	return true
-}
-
-// numberForm gives bareForm for text that is not a number.
-func numberForm(text string) form {
-	digits, rest := cutDigits(strings.TrimPrefix(text, "-"))
-	if digits != "" && rest == "" && text != "-0" {
-		return integerForm
-	}
-	if digits != "" && strings.HasPrefix(rest, ".") {
-		digits, rest = cutDigits(rest[1:])
-	}
-	if digits != "" && len(rest) > 1 && rest[0] == 'e' {
-		if rest = rest[1:]; rest[0] == '+' || rest[0] == '-' {
-			rest = rest[1:]
-		}
-		digits, rest = cutDigits(rest)
-	}
-	if digits == "" || rest != "" {
-		return bareForm
-	}
-	return floatForm
-}
+// These are narrower than what strconv and time parse, so that 0x10 and 1. are strings.
+var (
+	integerPattern = regexp.MustCompile(`^-?\d+$`)
+	floatPattern   = regexp.MustCompile(`^-?\d+(\.\d+)?(e[+-]?\d+)?$`)
+	datePattern    = regexp.MustCompile(`^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$`)
+)
 
 func parseLiteral(text string) (choice.Value, error) {
 	switch form, body := formOf(text); form {
@@ -116,17 +98,17 @@ func parseLiteral(text string) (choice.Value, error) {
 		return parseInteger(body)
 	case floatForm:
 		f, err := strconv.ParseFloat(body, 64)
-		return choice.FloatValue(f), because(err != nil, "the number is too large for a float64")
+		return choice.FloatValue(f), errorIf(err != nil, "the number is too large for a float64")
 	case nanForm:
 		bits, err := strconv.ParseUint(body, 16, 64)
 		v := choice.Value{Kind: choice.Float, Bits: bits}
-		return v, because(err != nil || !math.IsNaN(v.Float()), "NaN: takes the 64 bits of a NaN in hex")
+		return v, errorIf(err != nil || !math.IsNaN(v.Float()), "NaN: takes the 64 bits of a NaN in hex")
 	case dateForm:
 		t, err := time.Parse(time.RFC3339, body)
-		return instant(t.Unix() + unixEpoch), because(err != nil, "there is no such date")
+		return instant(t.Unix() + unixEpoch), errorIf(err != nil, "there is no such date")
 	case secondsForm:
 		n, err := strconv.ParseInt(body, 10, 64)
-		return instant(n), because(err != nil, "seconds: takes a 64-bit integer")
+		return instant(n), errorIf(err != nil, "seconds: takes a 64-bit integer")
 	case lengthForm, mapForm:
 		return parseLength(body, form)
 	case hexForm:
@@ -138,7 +120,8 @@ func parseLiteral(text string) (choice.Value, error) {
 	}
 }
 
-func because(failed bool, cause string) error {
+// errorIf returns an error with the cause, or nil.
+func errorIf(failed bool, cause string) error {
 	if failed {
 		return errors.New(cause)
 	}
@@ -156,7 +139,7 @@ func parseInteger(text string) (choice.Value, error) {
 	}
 	n, err := strconv.ParseUint(text, 10, 64)
 	return choice.Value{Kind: choice.Uint, Bits: n},
-		because(err != nil, "the integer needs more than 64 bits; end a float with .0, or begin a string with ~")
+		errorIf(err != nil, "the integer needs more than 64 bits; end a float with .0, or begin a string with ~")
 }
 
 func parseLength(text string, form form) (choice.Value, error) {
@@ -184,13 +167,9 @@ func parseText(kind choice.Kind, escaped string) (choice.Value, error) {
 }
 
 func parseHex(digits string) (choice.Value, error) {
-	data := make([]byte, len(digits)/2)
-	for i := 0; i < len(digits); i += 2 {
-		b, ok := hexByte(digits[i:])
-		if !ok {
-			return choice.Value{}, errors.New("hex: takes two hex digits for each byte")
-		}
-		data[i/2] = b
+	data, err := hex.DecodeString(digits)
+	if err != nil {
+		return choice.Value{}, errors.New("hex: takes two hex digits for each byte")
 	}
 	return sized(choice.Bytes, string(data))
 }

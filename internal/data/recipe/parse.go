@@ -44,8 +44,15 @@ func Parse(text string) (*Recipe, error) {
 		return nil, err
 	}
 	p := parser{recipe: FromSeed(s), kids: map[edge]*Node{}, extents: map[*Node]int{}}
+	p.trail = []*Node{p.recipe.Tree}
 	if first, rest, _ := strings.Cut(pins, ","); first == "*" {
 		p.recipe.Pinned, pins = true, rest
+	} else if count, ok := strings.CutPrefix(first, "*x"); ok {
+		runs, err := parseCount(count)
+		if err != nil || runs < 1 || runs > MaxRuns {
+			return nil, fmt.Errorf("bad %q in the recipe: *x takes a number of runs, from 1 to the limit of %d", clip(first), MaxRuns)
+		}
+		p.recipe.Pinned, p.recipe.Runs, pins = true, runs, rest
 	}
 	for pin := range strings.SplitSeq(pins, ",") {
 		if pin == "" {
@@ -103,13 +110,16 @@ type parser struct {
 	kids    map[edge]*Node // the kids that are neither among the first few nor at their index
 	extents map[*Node]int  // how many elements each collection is known to have
 	nodes   int
-	steps   []choice.Step // reused by each pin
+	// steps is the path of the latest pin. trail has the node that each step starts
+	// from, and then the pin's own.
+	steps []choice.Step
+	trail []*Node
 }
 
 func (p *parser) add(pin string) (err error) {
 	path, value, ok := strings.Cut(pin, "=")
 	switch {
-	case pin == "*":
+	case !ok && pin[0] == '*':
 		return errors.New("the * must come first, and only once")
 	case !ok:
 		return errors.New("want path=value; a comma in a string is written %2C")
@@ -117,14 +127,20 @@ func (p *parser) add(pin string) (err error) {
 	if err := errors.Join(checkCharacters(path), checkCharacters(value)); err != nil {
 		return err
 	}
-	if p.steps, err = parsePath(p.steps[:0], path); err != nil {
+	if quote, _ := utf8.DecodeRuneInString(path); unicode.Is(unicode.Quotation_Mark, quote) {
+		return errQuote(quote)
+	}
+	var kept int
+	if p.steps, kept, err = parsePath(p.steps, path); err != nil {
 		return err
 	}
-	node := p.recipe.Tree
-	for _, step := range p.steps {
+	node := p.trail[kept]
+	p.trail = p.trail[:kept+1]
+	for _, step := range p.steps[kept:] {
 		if node = p.kid(node, step); p.nodes > MaxNodes {
 			return errNodes
 		}
+		p.trail = append(p.trail, node)
 	}
 	if node.Choices != nil {
 		return errors.New("its path is pinned twice; delete one of the two")
@@ -147,7 +163,7 @@ func checkCharacters(text string) error {
 	for _, r := range text {
 		switch {
 		case r == '"' || r == '\'' || r == '`':
-			return fmt.Errorf("nothing in a recipe is quoted; a %c in a string is written %%%02X", r, r)
+			return errQuote(r)
 		case r == '=' || r == '{' || r == '\\' || unicode.IsControl(r):
 			return fmt.Errorf("a %q in a string is written %s", r, appendEscaped(nil, string(r), ""))
 		}

@@ -18,6 +18,8 @@ var canonical = []string{
 	"v1:8492173{*,Country=DE,Items[0].Qty=1000}",
 	"v1:18446744073709551615{*}",
 	"v1:1{.=5}",
+	"v1:1{*x200,A=1}",
+	"v1:1{*,Name=a,<>(x)=1,<>(steps)[0]=@create,<>(steps)[0](user).Name=a}",
 	"v1:1{*,.=[3],[1]=true,<id>.X=1,<a%20b>=false}",
 	"v1:1{Items=[1],Items[0]=1}",
 	"v1:1{*,Key[0]=a,Value[0].Key[1][2]=b}",
@@ -64,13 +66,19 @@ func TestEveryCutIsNamed(t *testing.T) {
 
 func TestHandWrittenSpellings(t *testing.T) {
 	for written, printed := range map[string]string{
-		"v1:-1{}":                      "v1:18446744073709551615{}",
-		"v1:1{*,.A=1,,}":               "v1:1{*,A=1}",
-		"v1:1{Größe=Zoë!}":             "v1:1{Gr%C3%B6%C3%9Fe=Zo%C3%AB%21}",
-		"v1:1{A=&5,B=@T:,C=[0],D=~hi}": "v1:1{A=5,B=@T,C=[],D=hi}",
-		"v1:1{A=-0,B=Inf,C=1e3,D=007}": "v1:1{A=-0.0,B=+Inf,C=1000.0,D=7}",
-		"v1:1{A.X=1,B=2,A.Y=%2c}":      "v1:1{A.X=1,A.Y=%2C,B=2}",
-		"v1:1{*,A=&[1],A[0](x#1)=1}":   "v1:1{*,A[0](x)=1}",
+		"v1:1{*x1}":                          "v1:1{*}",
+		"v1:1{A=it’s,B=’tis,C=”}":            "v1:1{A=it%E2%80%99s,B=%E2%80%99tis,C=%E2%80%9D}",
+		"v1:1{A[4]=1,=2,,=3}":                "v1:1{A[4]=1,A[5]=2,A[6]=3}",
+		"v1:1{A.B=&,^0.C=1,^2(d)=2,^2.E=3}":  "v1:1{A.B.C=1,A(d)=2,E=3}",
+		"v1:1{<k>.M.Key[0]=a,^1.Value[0]=1}": "v1:1{<k>.M.Key[0]=a,<k>.M.Value[0]=1}",
+		"v1:1{Key=[2],^0[0]=1,=2}":           "v1:1{Key=[2],Key[0]=1,Key[1]=2}",
+		"v1:-1{}":                            "v1:18446744073709551615{}",
+		"v1:1{*,.A=1,,}":                     "v1:1{*,A=1}",
+		"v1:1{Größe=Zoë!}":                   "v1:1{Gr%C3%B6%C3%9Fe=Zo%C3%AB%21}",
+		"v1:1{A=&5,B=@T:,C=[0],D=~hi}":       "v1:1{A=5,B=@T,C=[],D=hi}",
+		"v1:1{A=-0,B=Inf,C=1e3,D=007}":       "v1:1{A=-0.0,B=+Inf,C=1000.0,D=7}",
+		"v1:1{A.X=1,B=2,A.Y=%2c}":            "v1:1{A.X=1,A.Y=%2C,B=2}",
+		"v1:1{*,A=&[1],A[0](x#1)=1}":         "v1:1{*,A[0](x)=1}",
 	} {
 		require.Equal(t, printed, parse(t, written).String())
 	}
@@ -91,6 +99,22 @@ func TestMistakesAreNamed(t *testing.T) {
 		"v1:1{A(x)=1,A(x#1)=1}":        "pinned twice",
 		"v1:1{" + manyPins + "Q=2}":    "pinned twice",
 		"v1:1{A=1,*}":                  "must come first",
+		"v1:1{A=1,*x2}":                "must come first",
+		"v1:1{*x0}":                    "number of runs",
+		"v1:1{*x100001}":               "limit of 100000",
+		"v1:1{A=1,=2}":                 "path is missing",
+		"v1:1{A[4194303]=1,=2}":        "limit",
+		"v1:1{^0.A=1}":                 "the pin before",
+		"v1:1{A=1,^2.B=1}":             "the pin before",
+		"v1:1{A=1,^.B=1}":              "the pin before",
+		"v1:1{A=1,^1B=1}":              "want .Field",
+		"v1:1{A=1,^1<k>=1}":            "must come first",
+		"v1:1{A=1,^0=1}":               "pinned twice",
+		"v1:1{S=“a”}":                  "nothing in a recipe is quoted; a “ in a string is written %E2%80%9C",
+		"v1:1{S=‘’}":                   "nothing in a recipe is quoted",
+		"v1:1{S=@T:bytes:„a“}":         "nothing in a recipe is quoted",
+		"v1:1{(«n»)=1}":                "nothing in a recipe is quoted",
+		"v1:1{“S=a”}":                  "nothing in a recipe is quoted",
 		"v1:1{A}":                      "path=value",
 		"v1:1{=1}":                     "path is missing",
 		"v1:1{A=}":                     "empty string is written ~",
@@ -140,6 +164,7 @@ func TestLimits(t *testing.T) {
 	parse(t, fmt.Sprintf("v1:1{.=[%d]}", choice.MaxLength))
 	for _, text := range []string{
 		deep(recipe.MaxDepth + 1),
+		"v1:1{A=&" + strings.Repeat(",^0.A=&", recipe.MaxDepth) + "}",
 		long(choice.MaxLength + 1),
 		strings.Repeat(" ", recipe.MaxSize) + "v1:1{}",
 		"v1:1{A=" + strings.Repeat("&", recipe.MaxDepth+1) + "}",
@@ -187,6 +212,7 @@ func FuzzParse(f *testing.F) {
 	for _, text := range canonical {
 		f.Add(text)
 	}
+	f.Add("v1:1{" + strings.Repeat("Long", 1100) + ".Key=[2],^0[0]=1,=2,^1.B=&,^0.Value[1]=3}")
 	f.Fuzz(func(t *testing.T, text string) {
 		r, err := recipe.Parse(text)
 		if err != nil {

@@ -73,35 +73,56 @@ func isEntry(step choice.Step) bool {
 
 func isElement(step choice.Step) bool { return step.Kind == choice.Elem || isEntry(step) }
 
-// parsePath appends the steps of a path to steps. The first is Root or Shared.
-// Key[i] and Value[i] are read as a map's; the replayer hands them to a field of
-// that name if it meets one.
-func parsePath(steps []choice.Step, text string) ([]choice.Step, error) {
+// pushStep appends a step to a path as the text form sees it. There Key[i] and
+// Value[i] are always the halves of a map's entry, and so one step. The replayer
+// hands them to a field named Key or Value if it meets one.
+func pushStep(steps []choice.Step, step choice.Step) []choice.Step {
+	if last := len(steps) - 1; step.Kind == choice.Elem {
+		if kind, ok := entryKind(steps[last]); ok {
+			steps, step.Kind = steps[:last], kind
+		}
+	}
+	return append(steps, step)
+}
+
+// parsePath reads the path of a pin, whose first step is Root or Shared. It writes
+// over previous, the path of the pin before, and says how many steps of that it kept.
+func parsePath(previous []choice.Step, text string) (steps []choice.Step, kept int, err error) {
+	last, relative := len(previous)-1, strings.HasPrefix(text, "^")
 	switch {
+	case text == "" && (last < 0 || !isElement(previous[last])):
+		return nil, 0, errors.New("the path is missing; that of the whole value is a dot")
 	case text == "":
-		return nil, errors.New("the path is missing; that of the whole value is a dot")
+		if previous[last].Index++; previous[last].Index == choice.MaxLength {
+			return nil, 0, errLength
+		}
+		return previous, last, nil
 	case text == ".":
-		return append(steps, choice.Step{}), nil
-	case text[0] != '<':
-		steps = append(steps, choice.Step{})
+		return append(previous[:0], choice.Step{}), 0, nil
+	case relative:
+		rest := strings.TrimLeft(text[1:], "0123456789")
+		up, err := strconv.Atoi(text[1 : len(text)-len(rest)])
+		if err != nil || up > last {
+			return nil, 0, errors.New("^ takes the number of steps to drop from the path of the pin before (was that pin deleted?)")
+		}
+		// The last step that stays is not counted as kept, as pushStep may change it.
+		steps, kept, text = previous[:len(previous)-up], last-up, rest
+	case text[0] == '<':
+		steps = previous[:0]
+	default:
+		steps = append(previous[:0], choice.Step{})
 	}
-	for first := true; text != ""; first = false {
+	for first := !relative; text != ""; first = false {
 		if len(steps) > MaxDepth {
-			return nil, errDepth
+			return nil, 0, errDepth
 		}
-		step, rest, err := cutStep(text, first)
-		if err != nil {
-			return nil, err
+		var step choice.Step
+		if step, text, err = cutStep(text, first); err != nil {
+			return nil, 0, err
 		}
-		text = rest
-		if last := len(steps) - 1; step.Kind == choice.Elem {
-			if kind, ok := entryKind(steps[last]); ok {
-				steps, step.Kind = steps[:last], kind
-			}
-		}
-		steps = append(steps, step)
+		steps = pushStep(steps, step)
 	}
-	return steps, nil
+	return steps, kept, nil
 }
 
 // cutStep reads the step that text begins with.

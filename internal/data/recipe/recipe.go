@@ -15,6 +15,9 @@ type Recipe struct {
 	Seed seed.Seed
 	// Pinned makes every choice that the tree lacks zero, instead of the seed's.
 	Pinned bool
+	// Runs, if more than 1, is how often to run a pinned case whose failure comes and
+	// goes. It has no effect on the value.
+	Runs int
 	// Tree has no choices of its own. Its first kid is the value, at the step
 	// [choice.Root]. Any others are shared values.
 	Tree *Node

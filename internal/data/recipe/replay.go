@@ -100,6 +100,7 @@ func (p *Replayer) Choose(d *choice.Domain, at *choice.Place) (choice.Value, err
 		f.base = cursor{} // its parts belong to another type
 	}
 	f.chose, f.last = true, v
+	f.parts.action = d.Operations && d.Kind == choice.Variant
 	return v, err
 }
 

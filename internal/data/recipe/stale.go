@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"regexp"
 	"strings"
 
 	"github.com/compono-go/compono/internal/data/choice"
@@ -68,6 +69,9 @@ func (p *Replayer) refused(pin choice.Value, d *choice.Domain) *Stale {
 				"write "+spell(near)+", or delete the pin")
 		}
 	}
+	if d.Position {
+		return p.stale(fmt.Sprintf("the pin picks the item at position %s, but the last is now at %d", spell(pin), d.Max), editOrDelete)
+	}
 	what := spell(pin)
 	if pin.Kind == choice.Length {
 		what = fmt.Sprint("a length of ", pin.Bits)
@@ -107,13 +111,13 @@ func span(d *choice.Domain) string {
 	}
 }
 
+// lostVariant explains the pin of a variant or an action that no longer exists.
 func (p *Replayer) lostVariant(pin choice.Value, d *choice.Domain) *Stale {
-	if count, ok := positional(pin.Text); ok {
-		if _, still := positional(d.Variants[0].Name); still {
-			return p.stale(fmt.Sprintf("the pin %s picks one of %s alternatives, but there are now %d (was one added or removed?)",
-				spell(pin), count, len(d.Variants)),
-				fmt.Sprintf("write @i/%d for the one that you mean, counting from 0, or delete the pin", len(d.Variants)))
-		}
+	if positional.MatchString(pin.Text) && positional.MatchString(d.Variants[0].Name) && !d.Operations {
+		_, count, _ := strings.Cut(pin.Text, "/")
+		return p.stale(fmt.Sprintf("the pin %s picks one of %s alternatives, but there are now %d (was one added or removed?)",
+			spell(pin), count, len(d.Variants)),
+			fmt.Sprintf("write @i/%d for the one that you mean, counting from 0, or delete the pin", len(d.Variants)))
 	}
 	names := make([]string, len(d.Variants))
 	for i, v := range d.Variants {
@@ -123,20 +127,23 @@ func (p *Replayer) lostVariant(pin choice.Value, d *choice.Domain) *Stale {
 	if name, ok := Closest(pin.Text, names); ok {
 		edit = "was it renamed to " + spellVariant(name) + "?"
 	}
+	if d.Operations {
+		return p.stale("the machine has no action "+spell(pin)+" ("+edit+")", "write "+list(names, spellVariant)+", or delete the case")
+	}
 	return p.stale("there is no variant "+spell(pin)+" ("+edit+")", "write "+list(names, spellVariant)+", or delete the pin")
 }
 
-// positional returns the count of a variant that is named index/count.
-func positional(name string) (count string, ok bool) {
-	index, rest := cutDigits(name)
-	count, rest = cutDigits(strings.TrimPrefix(rest, "/"))
-	return count, index != "" && count != "" && rest == ""
-}
+// positional matches the name of a variant that is known only by its index and the count.
+var positional = regexp.MustCompile(`^\d+/\d+$`)
 
 func spellVariant(name string) string { return spell(choice.Value{Kind: choice.Variant, Text: name}) }
 
+// unnamedVariant explains pins below a variant that the recipe does not name.
 func (p *Replayer) unnamedVariant(d *choice.Domain) *Stale {
 	names := list(d.Variants, func(a choice.Alternative) string { return spellVariant(a.Name) })
+	if d.Operations {
+		return p.stale("the recipe pins the draws of a step without naming its action", "pin the step itself to "+names)
+	}
 	return p.stale("the value has variants, and the recipe edits one without naming it (was it retyped?)",
 		"pin the value itself to "+names+", or delete its pins")
 }

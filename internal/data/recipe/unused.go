@@ -12,6 +12,7 @@ import (
 type parts struct {
 	kind     choice.StepKind // of the latest step; Root if there was none
 	elements int
+	action   bool   // the path is a step of a machine
 	wantMap  bool   // the length was written map[n]
 	shared   string // the key of the shared value that stands here, if any
 	free     []part // named parts without pins, which a lost pin may belong to
@@ -22,6 +23,7 @@ type part struct {
 	kind choice.Kind // of its last choice
 }
 
+// note records that the builder entered a part. A free one has no pins, while other pins are left.
 func (ps *parts) note(step choice.Step, free bool) {
 	ps.kind = step.Kind
 	switch {
@@ -32,6 +34,7 @@ func (ps *parts) note(step choice.Step, free bool) {
 	}
 }
 
+// noteKind records the kind of the last choice of a part that the builder has left.
 func (ps *parts) noteKind(step choice.Step, kind choice.Kind) {
 	if n := len(ps.free); n > 0 && ps.free[n-1].step == step {
 		ps.free[n-1].kind = kind
@@ -100,8 +103,10 @@ func (p *Replayer) lost(kid *Node) *Stale {
 	}
 	was, now := holder(step.Kind), holder(f.parts.kind)
 	switch entered := f.parts.kind != choice.Root; {
+	case step == choice.Step{Kind: choice.Shared} && len(kid.Kids) > 0:
+		return p.renamed(kid.Kids[0], "the body no longer draws %s", path)
 	case step.Kind == choice.Shared:
-		return p.renamed(kid, "shared value", path)
+		return p.renamed(kid, "there is no shared value %s to fill", path)
 	case !entered && f.parts.shared != "":
 		return p.nowShared(path...)
 	case f.last.Kind == choice.Length && isElement(step) && step.Index >= int(f.last.Bits):
@@ -118,18 +123,23 @@ func (p *Replayer) lost(kid *Node) *Stale {
 
 // missing explains a part that its holder does not have.
 func (p *Replayer) missing(kid *Node, path []choice.Step) *Stale {
-	switch kid.Step.Kind {
-	case choice.Field:
-		return p.renamed(kid, "field", path)
-	case choice.Param:
-		return p.renamed(kid, "parameter or draw", path)
+	switch f, kind := p.current(), kid.Step.Kind; {
+	case kind == choice.Field:
+		return p.renamed(kid, "there is no field %s to fill", path)
+	case kind == choice.Param && f.parts.action:
+		return p.renamed(kid, "the action no longer draws %s", path)
+	case kind == choice.Param && f.step == choice.Step{Kind: choice.Shared}:
+		return p.renamed(kid, "the body no longer draws %s", path)
+	case kind == choice.Param:
+		return p.renamed(kid, "there is no parameter or draw %s to fill", path)
 	default:
 		return p.stale(fmt.Sprintf("the index is past the end: there are now %d elements", p.current().parts.elements), editOrDelete, path...)
 	}
 }
 
-// renamed looks for the new name of a part, first by spelling and then by kind.
-func (p *Replayer) renamed(kid *Node, what string, path []choice.Step) *Stale {
+// renamed explains a part that is gone, with a cause in which %s stands for the part.
+// It looks for the part's new name, first by spelling and then by kind.
+func (p *Replayer) renamed(kid *Node, format string, path []choice.Step) *Stale {
 	show := func(step choice.Step) string { return clip(PathString([]choice.Step{step})) }
 	var names, suitable []string
 	for _, free := range p.current().parts.free {
@@ -140,7 +150,7 @@ func (p *Replayer) renamed(kid *Node, what string, path []choice.Step) *Stale {
 			}
 		}
 	}
-	cause := "there is no " + what + " " + show(kid.Step) + " to fill ("
+	cause := fmt.Sprintf(format, show(kid.Step)) + " ("
 	const fewNames = 3
 	if name, ok := Closest(show(kid.Step), names); ok {
 		return p.stale(cause+"was it renamed to "+name+"?)", "rename it in the recipe too, or delete the pin", path...)

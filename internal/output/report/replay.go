@@ -1,6 +1,7 @@
 package report
 
 import (
+	"regexp"
 	"runtime/debug"
 	"strings"
 )
@@ -64,12 +65,7 @@ func (t Test) Replay(seedOrRecipe string) string {
 // runPattern selects one test. The testing package splits both the pattern and the
 // name at each slash, also one that was part of a subtest's own name.
 func runPattern(name string) string {
-	// Linking regexp for its QuoteMeta would slow the fuzzer.
-	replacements := []string{"/", "$/^"}
-	for _, special := range `\.+*?()|[]{}^$` {
-		replacements = append(replacements, string(special), `\`+string(special))
-	}
-	return "^" + strings.NewReplacer(replacements...).Replace(name) + "$"
+	return "^" + strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^") + "$"
 }
 
 func shellWord(word string) string {

@@ -3,7 +3,6 @@ package show
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -19,7 +18,9 @@ type Recipe struct {
 	Seed string
 	// Pinned says that what Pins leave out is zero, and not the seed's.
 	Pinned bool
-	Pins   []Pin
+	// Runs is how often the case is run, if its failure comes and goes.
+	Runs int `json:",omitempty"`
+	Pins []Pin
 }
 
 // Pin is the value that a recipe sets at one path. The path of the whole value is ".".
@@ -30,7 +31,7 @@ func explainRecipe(text string) (*Recipe, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Recipe{Text: parsed.String(), Seed: parsed.Seed.String(), Pinned: parsed.Pinned, Pins: []Pin{}}
+	r := &Recipe{Text: parsed.String(), Seed: parsed.Seed.String(), Pinned: parsed.Pinned, Runs: parsed.Runs, Pins: []Pin{}}
 	for _, top := range parsed.Tree.Kids {
 		r.addPins(top, nil)
 	}
@@ -38,17 +39,27 @@ func explainRecipe(text string) (*Recipe, error) {
 }
 
 func (r *Recipe) addPins(n *recipe.Node, parent []choice.Step) {
-	path := append(slices.Clip(parent), n.Step)
+	path := append(parent, n.Step) //nolint:gocritic // nothing keeps the path, so siblings may share it
 	if len(n.Choices) > 0 {
 		words := make([]string, len(n.Choices))
 		for i, c := range n.Choices {
 			words[i] = spell(c.Value)
 		}
-		r.Pins = append(r.Pins, Pin{Path: cmp.Or(recipe.PathString(path), "."), Value: strings.Join(words, " ")})
+		r.Pins = append(r.Pins, Pin{Path: spellPath(path), Value: strings.Join(words, " ")})
 	}
 	for _, kid := range n.Kids {
 		r.addPins(kid, path)
 	}
+}
+
+// spellPath leaves out the middle of a very long path. In full, the paths of a deep
+// list would take the square of its size.
+func spellPath(path []choice.Step) string {
+	const longest, ends = 64, 8
+	if len(path) <= longest {
+		return cmp.Or(recipe.PathString(path), ".")
+	}
+	return fmt.Sprintf("%s ...%d steps... %s", recipe.PathString(path[:ends]), len(path)-2*ends, recipe.PathString(path[len(path)-ends:]))
 }
 
 // spell undoes the encodings that keep a recipe safe in a shell.
@@ -81,5 +92,9 @@ func (r *Recipe) lines() []string {
 	if r.Pinned {
 		rest = "Everything else is zero, or the simplest value that its rule allows."
 	}
-	return append(lines, rest, "Recipe: "+r.Text)
+	lines = append(lines, rest)
+	if r.Runs > 1 {
+		lines = append(lines, fmt.Sprintf("Its failure comes and goes, so it is run up to %d times.", r.Runs))
+	}
+	return append(lines, "Recipe: "+r.Text)
 }
