@@ -13,6 +13,8 @@
 package dictionary
 
 import (
+	"bytes"
+	"encoding/gob"
 	"slices"
 	"strings"
 
@@ -71,6 +73,20 @@ func (d *Dictionary) Lookup(key string) *Words {
 		return nil
 	}
 	return d.words[key]
+}
+
+// GobEncode lets the fuzzer's coordinator send its dictionary to the workers. They
+// must not read the source themselves: the user may edit it meanwhile, and a crasher
+// has to decode in the coordinator as it did in the worker.
+func (d *Dictionary) GobEncode() ([]byte, error) {
+	var data bytes.Buffer
+	err := gob.NewEncoder(&data).Encode(d.words)
+	return data.Bytes(), err
+}
+
+// GobDecode is the inverse of [Dictionary.GobEncode].
+func (d *Dictionary) GobDecode(data []byte) error {
+	return gob.NewDecoder(bytes.NewReader(data)).Decode(&d.words)
 }
 
 func newDictionary() *Dictionary { return &Dictionary{words: map[string]*Words{}} }

@@ -1,18 +1,19 @@
 package dictionary
 
 import (
-	"encoding/json"
+	"bytes"
+	"encoding/gob"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 )
 
-func TestJSONKeepsEveryWord(t *testing.T) {
+func TestGobKeepsEveryWord(t *testing.T) {
 	sent := Read(writeModule(t))
-	data, err := json.Marshal(sent)
-	require.NoError(t, err)
+	var data bytes.Buffer
+	require.NoError(t, gob.NewEncoder(&data).Encode(sent))
 	var got *Dictionary
-	require.NoError(t, json.Unmarshal(data, &got))
+	require.NoError(t, gob.NewDecoder(&data).Decode(&got))
 	require.Equal(t, `"a b\n\xff"`, spell(got, "g", Whole))
 	require.Equal(t, "1 2", spell(got, "f", Number))
 	require.Equal(t, sent, got)
