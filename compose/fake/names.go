@@ -55,8 +55,14 @@ var texts = table(map[string]func(*faker) string{
 	"macaddress":                      (*faker).MacAddress,
 	"useragent":                       (*faker).ChromeUserAgent,
 	"uuid guid":                       (*faker).UUID,
-	"mimetype contenttype":            (*faker).FileMimeType,
+	"mimetype contenttype":            mimeType,
 })
+
+// mimeType drops the remark that gofakeit has after a few types, as in "drawing/x-dwf (old)".
+func mimeType(f *faker) string {
+	name, _, _ := strings.Cut(f.FileMimeType(), " ")
+	return name
+}
 
 var numbers = table(map[string]span{
 	"^age personage customerage userage": {18, 90, 0},
