@@ -22,13 +22,15 @@ func describeArgs(e *evaluation, pkg string) (all report.Description, notes []st
 		if isDerailed(e.result) {
 			v, formatted = arg.OrigArg, arg.OrigArgFormatted
 		}
-		source, parts := argSource(v, formatted, pkg), []report.Leaf(nil)
+		described := describeArg(v, formatted, pkg)
 		for _, draw := range e.draws {
 			if d, ok := draw.describe(v); ok {
-				source, parts = d.Value, d.Leaves
+				described = d
 				break
 			}
 		}
+		source, parts := described.Value, described.Leaves
+		all.IsCut = all.IsCut || described.IsCut
 		shown := source
 		if isUnspellable(source) && formatted != "" {
 			shown = formatted
@@ -56,20 +58,21 @@ func describeArgs(e *evaluation, pkg string) (all report.Description, notes []st
 
 func argName(i int, arg *gopter.PropArg) string { return cmp.Or(arg.Label, fmt.Sprintf("ARG_%d", i)) }
 
-// isUnspellable reports whether source only stands in for a value of a private type.
-func isUnspellable(source string) bool { return strings.HasPrefix(source, "nil /*") }
+// isUnspellable reports whether source is that of a value of a private type.
+func isUnspellable(source string) bool { return strings.HasSuffix(source, gosyntax.PrivateType) }
 
-// argSource spells an argument in Go. gopter's own text, made before the condition
+func argSource(v any, formatted, pkg string) string { return describeArg(v, formatted, pkg).Value }
+
+// describeArg spells an argument in Go. gopter's own text, made before the condition
 // ran, says more if the condition has changed the value or its type is private.
-func argSource(v any, formatted, pkg string) string {
-	source := gosyntax.Of(reflect.ValueOf(v), pkg)
+func describeArg(v any, formatted, pkg string) report.Description {
+	d := gosyntax.DescribeValue(reflect.ValueOf(v), pkg)
 	switch {
 	case formatted == "":
-		return source
-	case isUnspellable(source):
-		return "nil " + gosyntax.Comment(formatted)
+	case isUnspellable(d.Value):
+		d.Value, d.IsCut = formatted+gosyntax.PrivateType, false
 	case fmt.Sprintf("%+v", v) != formatted:
-		return source + " " + gosyntax.Comment("before the condition changed it: "+formatted)
+		d.Value += " " + gosyntax.Comment("before the condition changed it: "+formatted)
 	}
-	return source
+	return d
 }

@@ -59,16 +59,12 @@ func (p *printer) constructed(v reflect.Value, at place) (string, bool) {
 	}
 	c.writing = true
 	defer func() { c.writing = false }()
-	if !ok && !p.inComment {
-		brief := printer{namer: p.namer, calls: p.calls, budget: commentBudget, inComment: true, open: p.open}
-		note := p.spend(Comment("made by " + brief.invocation(c, name)))
-		if text, ok := p.builtIn(v); ok {
-			return text + " " + note, true
-		}
-		return p.plain(v, at) + " " + note, true
+	if !ok && !p.loose {
+		note := Comment("made by " + p.aside(func(q *printer) string { return q.invocation(c, name) }))
+		return p.literal(v, at) + " " + note, true
 	}
 	text := p.invocation(c, name)
-	if results := c.fn.Type().NumOut(); results > 1 && !p.inComment {
+	if results := c.fn.Type().NumOut(); results > 1 && !p.loose {
 		resultType, _ := p.typeName(c.fn.Type().Out(0))
 		p.spend(firstResult(resultType, "", results))
 		text = firstResult(resultType, text, results)
@@ -76,7 +72,10 @@ func (p *printer) constructed(v reflect.Value, at place) (string, bool) {
 	if c.isCopy {
 		text = "*" + text
 	}
-	return text, true
+	if v.Kind() == reflect.Pointer && !v.IsNil() {
+		v = addressable(v.Elem())
+	}
+	return text + p.stringComment(v), true
 }
 
 func (p *printer) invocation(c *call, name string) string {

@@ -19,7 +19,7 @@ func (p *printer) collection(v reflect.Value, at place) string {
 		name, ok = p.underlying(t)
 	}
 	if !ok && at != element {
-		return p.unspellable(v)
+		return p.unnameable(v)
 	}
 	if ok && isText(v) {
 		return p.spend(name + "(" + p.quote(string(v.Bytes())) + ")")
@@ -30,7 +30,7 @@ func (p *printer) collection(v reflect.Value, at place) string {
 	if t.Kind() != reflect.Array {
 		ref := referenceTo(v)
 		if p.open[ref] {
-			return "nil " + Comment("cycle")
+			return p.cycle()
 		}
 		p.open[ref] = true
 		defer delete(p.open, ref)
@@ -58,6 +58,7 @@ func (p *printer) elements(v reflect.Value) string {
 	var items []string
 	for i := 0; i < v.Len(); i++ {
 		if p.budget < 0 {
+			p.cuts++
 			return list(items, fmt.Sprintf("%d more", v.Len()-i))
 		}
 		next := i
@@ -77,6 +78,7 @@ func (p *printer) elements(v reflect.Value) string {
 	return list(items, "")
 }
 
+// entries sorts a map's entries by key, or by their text where keys have no order.
 func (p *printer) entries(v reflect.Value) string {
 	type entry struct {
 		key, value reflect.Value
@@ -87,7 +89,7 @@ func (p *printer) entries(v reflect.Value) string {
 		var text string
 		entries = append(entries, entry{key, value, func() string {
 			if text == "" {
-				sorter := printer{namer: p.namer, budget: leafBudget, inComment: true, open: p.open}
+				sorter := printer{namer: p.namer, budget: leafBudget, loose: true, inComment: true, open: p.open}
 				text = sorter.expr(key, element) + sorter.expr(value, element)
 			}
 			return text
@@ -102,10 +104,12 @@ func (p *printer) entries(v reflect.Value) string {
 	var items []string
 	for i, e := range entries {
 		if p.budget < 0 {
+			p.cuts++
 			return list(items, fmt.Sprintf("%d more", len(entries)-i))
 		}
+		cuts := p.cuts
 		key := p.expr(e.key, element)
-		if strings.Contains(key, " more byte") && e.key.Kind() == reflect.String && !strings.HasSuffix(key, `"`) {
+		if p.cuts > cuts && e.key.Kind() == reflect.String {
 			// Two keys that are cut alike would not compile.
 			return list(items, fmt.Sprintf("%d more, with long keys", len(entries)-i))
 		}

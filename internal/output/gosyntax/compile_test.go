@@ -57,7 +57,7 @@ func init() {
 
 // The test runs itself again, with the source of every value added to its package.
 func TestSourceCompilesToTheSameValue(t *testing.T) {
-	all := append(spellings(), composed()...)
+	all := slices.DeleteFunc(append(spellings(), composed()...), func(s spelling) bool { return s.broken })
 	for _, v := range longValues() {
 		all = append(all, spelling{value: v, want: gosyntax.Of(reflect.ValueOf(v), here), lossy: true})
 	}

@@ -17,7 +17,7 @@ import (
 func Describe(view *plan.View, pkg string) report.Description {
 	d := describer{names: newNamer(pkg), calls: callsBelow(view), shown: map[*plan.View]bool{}, isStep: map[*plan.View]bool{}}
 	d.Subject, d.root = subject(view.Value.Type(), pkg)
-	d.Value = d.source(view.Value, alone, valueBudget)
+	d.Value, d.IsCut = sourceAndCut(view.Value, alone, d.names, d.calls, valueBudget)
 	d.findSteps(view)
 	d.findLeaves(view, nil)
 	return d.Description
@@ -25,7 +25,8 @@ func Describe(view *plan.View, pkg string) report.Description {
 
 // DescribeValue shows a value that has no choices.
 func DescribeValue(v reflect.Value, pkg string) report.Description {
-	d := report.Description{Subject: "nil", Value: Of(v, pkg)}
+	d := report.Description{Subject: "nil"}
+	d.Value, d.IsCut = sourceAndCut(v, alone, newNamer(pkg), nil, valueBudget)
 	if v.IsValid() {
 		d.Subject, _ = subject(v.Type(), pkg)
 	}

@@ -156,6 +156,9 @@ func TestACallIsShownOnlyIfItGivesTheValue(t *testing.T) {
 	require.Contains(t, explain(t, copied, always), "Value: *newItem(0)")
 	require.Contains(t, explain(t, compose.Map(copied, func(i Item) Item { return i }), always), "Value: *newItem(0)")
 
+	decimals := compose.Of[far.Decimal](compose.Constructor(far.NewDecimal, "units", "places"))
+	require.Contains(t, explain(t, decimals, func(d far.Decimal) bool { return d == *far.NewDecimal(1, 0) }), `Value: *far.NewDecimal(1, 0) /* String(): "1." */`)
+
 	unnamed := compose.Of[far.Money](compose.Constructor(func(n int) far.Money { return far.New(n + 1) }, "n"))
 	require.Regexp(t, `Value: far.Money{ /\* cents: 1 \*/ } /\* made by .*func\d+\(0\) \*/`, explain(t, unnamed, func(far.Money) bool { return true }))
 }

@@ -3,27 +3,28 @@ package gosyntax
 import (
 	"reflect"
 
-	"github.com/compono-go/compono/internal/gen/plan"
+	"github.com/compono-go/compono/internal/gen/build"
+	"github.com/compono-go/compono/internal/gen/spec"
 )
 
 // callsBelow collects the constructor calls that went into a value.
-func callsBelow(root *plan.View) calls {
+func callsBelow(root *build.View) calls {
 	found := calls{}
 	type visit struct {
-		view        *plan.View
+		view        *build.View
 		mayBeEdited bool
 	}
 	seen := map[visit]bool{}
-	var walk func(view *plan.View, mayBeEdited bool)
-	walk = func(view *plan.View, mayBeEdited bool) {
+	var walk func(view *build.View, mayBeEdited bool)
+	walk = func(view *build.View, mayBeEdited bool) {
 		if shared := (visit{view.Shared, mayBeEdited}); view.Shared != nil && !seen[shared] {
 			seen[shared] = true
 			walk(view.Shared, mayBeEdited)
 		}
 		for _, kid := range view.Kids {
-			walk(kid, mayBeEdited || view.Maker == plan.Opaque)
+			walk(kid, mayBeEdited || view.Maker == spec.Opaque)
 		}
-		if view.Maker != plan.Call || len(view.Kids) != view.Func.Type().NumIn() {
+		if view.Maker != spec.Call || len(view.Kids) != view.Func.Type().NumIn() {
 			return
 		}
 		c := &call{fn: view.Func}

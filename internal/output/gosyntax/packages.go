@@ -38,6 +38,11 @@ func unescape(pkg string) string { return strings.ReplaceAll(pkg, "%2e", ".") }
 // qualify returns the source for a name of the package pkg. The package's own
 // name is guessed from its path if declared is empty.
 func (n *namer) qualify(pkg, declared, name string) (string, bool) {
+	if pkg == "encoding/json/jsontext" && name == "Value" {
+		// From Go 1.27 json.RawMessage is an alias of this type. Users know it by that
+		// name, which compiles with every release.
+		pkg, declared, name = "encoding/json", "json", "RawMessage"
+	}
 	if pkg == n.pkg {
 		return name, true
 	}

@@ -62,7 +62,7 @@ func (p *printer) pointer(v reflect.Value, at place) string {
 	}
 	name, ok := p.name(t.Elem())
 	if !ok && (at != element || t.Elem().Kind() != reflect.Struct) {
-		return p.unspellable(v)
+		return p.unnameable(v)
 	}
 	ref := referenceTo(v)
 	// Values of no size can share an address by chance.
@@ -78,12 +78,12 @@ func (p *printer) pointer(v reflect.Value, at place) string {
 		}
 	}
 	if p.open[ref] {
-		return "nil " + Comment("cycle")
+		return p.cycle()
 	}
 	p.open[ref] = true
 	defer delete(p.open, ref)
 	if !ok {
-		return p.structure(v.Elem(), element)
+		return p.literal(addressable(v.Elem()), element)
 	}
 	return addressOf(name, p.expr(v.Elem(), typed), at)
 }

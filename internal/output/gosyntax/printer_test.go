@@ -67,11 +67,12 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-// spelling is a value with its source. A lossy source compiles to another value.
+// spelling is a value with its source. A lossy source compiles to another value, and
+// says so in a comment. A broken one must not compile.
 type spelling struct {
-	value any
-	want  string
-	lossy bool
+	value         any
+	want          string
+	lossy, broken bool
 }
 
 func scalars() []spelling {
@@ -118,7 +119,7 @@ func composites() []spelling {
 		{value: Pair[any, Pair[json.Number, func(...int)]]{}, want: `Pair[any, Pair[json.Number, func(...int)]]{}`},
 		{value: []interface{ Error() string }{io.EOF}, want: `[]interface{ Error() string }{io.EOF}`},
 		{value: []func(string) string{strings.ToUpper}, want: `[]func(string) string{strings.ToUpper}`},
-		{value: []func(){func() {}}, want: `[]func(){nil /* a func */}`, lossy: true},
+		{value: []func(){func() {}}, want: `[]func(){func() { panic("a closure or a private func") }}`, lossy: true},
 		{value: make(chan int, 2), want: `make(chan int, 2)`, lossy: true},
 	}
 }
@@ -129,7 +130,7 @@ func references() []spelling {
 	return []spelling{
 		{value: ring, want: `func() *Node { p1 := new(Node); *p1 = Node{Next: p1}; return p1 }()`},
 		{value: Node{leaf, leaf}, want: `func() Node { p1 := &Node{}; return Node{Next: p1, Other: p1} }()`},
-		{value: loop, want: `map[string]any{"self": nil /* cycle */}`, lossy: true},
+		{value: loop, want: `map[string]any{"self": cycle}`, broken: true},
 	}
 }
 
@@ -141,8 +142,17 @@ func foreign() []spelling {
 		{value: far.Record{Level: 1, Tags: []string{"a"}, Path: far.Path{{X: 1}}}, want: `far.Record{Level: 1, Tags: []string{"a"}, Path: far.Path{{X: 1}}}`},
 		{value: record, want: `func() far.Record { v := far.Record{}; v.ID = 1; v.At.X = 2; v.Secret.Code = 3; return v }()`},
 		{value: far.New(5), want: `far.Money{ /* cents: 5 */ }`, lossy: true},
-		{value: far.Private("*/ x"), want: `far.Record{ /* Next: &far.point{X: 1}, note: "*\/ x" */ }`, lossy: true},
-		{value: []any{far.Point()}, want: `[]any{nil /* far.point{X: 1, Y: 2} */}`, lossy: true},
+		{value: far.Private("*/ x"), want: `far.Record{Next: &far.point{X: 1} /* private type */ /* note: "*\/ x" */}`, broken: true},
+		{value: []any{far.Point()}, want: `[]any{far.point{X: 1, Y: 2} /* private type */}`, broken: true},
+		{value: []any{far.Record{Level: 1}.Level}, want: `[]any{far.level(1) /* private type */}`, broken: true},
+		{value: far.Point(), want: `struct{ X int; Y int }{X: 1, Y: 2} /* as far.point */`, lossy: true},
+		{value: &far.Alias{X: 1}, want: `&far.point{X: 1} /* private type */`, broken: true},
+		{value: []far.Alias{{X: 1}}, want: `[]far.point{{X: 1}} /* private type */`, broken: true},
+		{value: Pair[far.Alias, int]{A: far.Alias{X: 1}}, want: `Pair[far.point, int]{A: far.point{X: 1}} /* private type */`, broken: true},
+		{value: Pair[far.Alias, int]{B: 2}, want: `Pair[far.point, int]{B: 2} /* private type */`, broken: true},
+		{value: []*far.Decimal{far.NewDecimal(125, 1)}, want: `[]*far.Decimal{{ /* units: 125, places: 1 */ } /* String(): "12.5" */}`, lossy: true},
+		{value: far.ID{1, 255}, want: `far.ID{1, 255} /* String(): "01ff" */`},
+		{value: *far.NewDecimal(1, 5), want: `far.Decimal{ /* units: 1, places: 5 */ }`, lossy: true}, // its String panics
 	}
 }
 
@@ -189,7 +199,7 @@ func TestSpellings(t *testing.T) {
 			t.Errorf("got  %s\nwant %s", got, s.want)
 		}
 		// gofmt breaks a long function literal into lines, and a struct with a tag.
-		if file := "package p\n\nvar _ = " + got + "\n"; !strings.Contains(got, "; return") && !strings.Contains(got, "json:") {
+		if file := "package p\n\nvar _ = " + got + "\n"; !strings.Contains(got, "; return") && !strings.Contains(got, "json:") && !strings.Contains(got, "; Y") {
 			require.Equal(t, string(must(format.Source([]byte(file)))), file)
 		}
 	}
@@ -212,7 +222,26 @@ func TestLongValuesAreCutWithAComment(t *testing.T) {
 		got := gosyntax.Of(reflect.ValueOf(v), here)
 		require.Less(t, len(got), 5000)
 		require.Contains(t, got, "/* ")
+		require.Contains(t, gosyntax.DescribeValue(reflect.ValueOf(v), here).Lines(), "(Value is cut short, so pasting it gives another value)")
 	}
+	for _, s := range spellings() {
+		require.False(t, gosyntax.DescribeValue(reflect.ValueOf(s.value), here).IsCut, s.want)
+	}
+}
+
+type (
+	ring    struct{ next *ring }
+	blocked struct{ wait chan int }
+)
+
+func (r *ring) String() string   { return r.next.String() }
+func (b blocked) String() string { return fmt.Sprint(<-b.wait) }
+
+func TestAStringThatNeverReturnsIsLeftOut(t *testing.T) {
+	r, b := &ring{}, blocked{make(chan int)}
+	r.next = r
+	defer close(b.wait)
+	require.NotContains(t, gosyntax.Of(reflect.ValueOf([]any{r, b, b}), here), "String()")
 }
 
 func TestCallerPackage(t *testing.T) {

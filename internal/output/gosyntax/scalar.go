@@ -50,9 +50,12 @@ func (p *printer) quote(s string) string {
 	if kept == s {
 		return strconv.Quote(s)
 	}
+	p.cuts++
 	return strconv.Quote(kept) + " " + Comment(report.Count(len(s)-len(kept), "more byte"))
 }
 
+// float returns source for a float, the type of that source on its own, and whether
+// it is a constant, which needs no conversion.
 func float(v reflect.Value) (text string, natural reflect.Type, isConstant bool) {
 	f, width := v.Float(), v.Type().Bits()
 	natural = reflect.TypeFor[float64]()

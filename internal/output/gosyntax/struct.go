@@ -19,7 +19,7 @@ func (p *printer) structure(v reflect.Value, at place) string {
 		name, ok = p.underlying(v.Type())
 	}
 	if !ok && at != element {
-		return p.unspellable(v)
+		return p.unnameable(v)
 	}
 	if at != element {
 		p.spend(name)
@@ -30,13 +30,14 @@ func (p *printer) structure(v reflect.Value, at place) string {
 		switch {
 		case isZero(value) || isBookkeeping(f):
 		case p.budget < 0:
-			m.notes = append(m.notes, "...")
-		case p.inComment || p.isVisible(f) && p.canSpell(value):
+			m.notes, p.cuts = append(m.notes, "..."), p.cuts+1
+		// Only a struct of a private type can be set by statements, one field at a time.
+		case p.loose || p.isVisible(f) && (p.canSpell(value) || !ok || value.Kind() != reflect.Struct):
 			m.keyed = append(m.keyed, p.spend(f.Name)+": "+p.expr(value, typed))
 		case ok:
 			p.assign(&m, v.Type(), "v", []int{i}, value)
 		default:
-			m.notes = append(m.notes, f.Name+": "+p.aside(value, typed))
+			m.notes = append(m.notes, f.Name+": "+p.brief(value))
 		}
 	}
 	body := "{" + list(m.keyed, strings.Join(slices.Compact(m.notes), ", ")) + "}"
@@ -58,8 +59,8 @@ func (p *printer) assign(m *members, owner reflect.Type, selector string, index 
 	switch {
 	case isZero(v) || isBookkeeping(f):
 	case p.budget < 0:
-		m.notes = append(m.notes, "...")
-	case isReachable && p.canSpell(v):
+		m.notes, p.cuts = append(m.notes, "..."), p.cuts+1
+	case isReachable && (p.canSpell(v) || v.Kind() != reflect.Struct):
 		m.assigned = append(m.assigned, p.spend(selector+"."+f.Name)+" = "+p.expr(v, typed))
 	case isReachable && v.Kind() == reflect.Struct:
 		for i := range v.NumField() {
@@ -70,8 +71,13 @@ func (p *printer) assign(m *members, owner reflect.Type, selector string, index 
 			p.assign(m, owner, selector, append(slices.Clip(index), i), field(v, i))
 		}
 	default:
-		m.notes = append(m.notes, strings.TrimPrefix(selector+"."+f.Name, "v.")+": "+p.aside(v, typed))
+		m.notes = append(m.notes, strings.TrimPrefix(selector+"."+f.Name, "v.")+": "+p.brief(v))
 	}
+}
+
+// brief spells a field that cannot be set, for a comment.
+func (p *printer) brief(v reflect.Value) string {
+	return p.aside(func(q *printer) string { return q.expr(v, typed) })
 }
 
 func (p *printer) isVisible(f reflect.StructField) bool { return f.IsExported() || f.PkgPath == p.pkg }

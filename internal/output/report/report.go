@@ -63,6 +63,8 @@ type Description struct {
 	Steps []string
 	// Value is Go source for the whole value.
 	Value string
+	// IsCut says that Value leaves out a part of the value, for its length.
+	IsCut bool
 }
 
 // Leaf is one part of a value, as Go source, with the path that leads to it.
@@ -176,6 +178,9 @@ func (d Description) Lines() []string {
 		out.add(fmt.Sprintf("  (and %d more)", more))
 	}
 	out.labelled("Value", cut(d.Value, maxValue))
+	if d.IsCut {
+		out.add("(Value is cut short, so pasting it gives another value)")
+	}
 	return out
 }
 

@@ -3,6 +3,7 @@ package far
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/compono-go/compono/internal/output/gosyntax/testdata/far/internal/hidden"
 )
@@ -54,3 +55,19 @@ type Record struct {
 func Private(note string) Record { return Record{Next: &point{X: 1}, note: note} }
 
 func Point() any { return point{1, 2} }
+
+type Alias = point
+
+type Decimal struct{ units, places uint8 }
+
+func NewDecimal(units, places uint8) *Decimal { return &Decimal{units, places} }
+
+// String panics if there are more places than digits.
+func (d *Decimal) String() string {
+	digits := fmt.Sprint(d.units)
+	return digits[:len(digits)-int(d.places)] + "." + digits[len(digits)-int(d.places):]
+}
+
+type ID [2]byte
+
+func (id ID) String() string { return fmt.Sprintf("%x", id[:]) }
