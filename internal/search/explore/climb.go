@@ -6,7 +6,10 @@ import (
 	"github.com/compono-go/compono/internal/data/mix"
 )
 
-// climb is a hill climber. It edits the best case so far, and moves to any that scores
+// slack is how much weight the best case may gain without a higher score.
+const slack = 16
+
+// climb is a hill climber. It edits the best case so far, and moves to one that scores
 // as well, so that it can cross a plateau.
 type climb struct {
 	given bool
@@ -20,39 +23,45 @@ type climb struct {
 	proposed *attempt
 	worked   attempt
 	streak   bool
+	// record has how often each operator has raised the score.
+	record [len(operators)]rate
 }
 
-// An attempt is what it takes to make an edit again on another case.
+// An attempt is what it takes to judge an edit, and to make it again on another case.
 type attempt struct {
 	rng    mix.Split
 	stride int
+	used   []int
 }
-
-func (c *climb) started() bool { return c.given }
 
 func (c *climb) pick(*mix.Split) *subject { return c.best }
 
 // steer makes e repeat the edit that has just worked, with a step twice as long. If
-// there is none, e takes steps of about the length that worked last.
+// there is none, e may take a step of about the length that worked last.
 func (c *climb) steer(e *editor, r *mix.Split) {
 	if c.streak {
 		e.rng, e.stride, c.streak = c.worked.rng, c.worked.stride+1, false
 	} else if r.Below(2) == 0 {
 		e.stride = max(c.worked.stride+1-r.Below(5), 0)
 	}
-	c.proposed.rng = e.rng
+	c.proposed.rng, e.record = e.rng, c.record[:]
 }
 
 func (c *climb) keep(s *subject, score float64) {
+	if c.proposed != nil {
+		for _, op := range c.proposed.used {
+			c.record[op].count(score > c.score)
+		}
+	}
 	switch c.given = true; {
 	case math.IsNaN(score):
 	case c.best == nil || score > c.score:
-		c.best, c.score, c.ceiling = s, score, s.weight+s.weight/4+16
+		c.best, c.score, c.ceiling = s, score, s.weight+slack
 		if c.streak = c.proposed != nil; c.streak {
 			c.worked = *c.proposed
 		}
 	case score == c.score && s.weight <= c.ceiling:
-		c.best = s
+		c.best, c.ceiling = s, min(c.ceiling, s.weight+slack)
 	}
 }
 

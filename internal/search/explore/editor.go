@@ -2,6 +2,7 @@ package explore
 
 import (
 	"math"
+	"slices"
 
 	"github.com/compono-go/compono/internal/data/mix"
 	"github.com/compono-go/compono/internal/data/recipe"
@@ -29,7 +30,7 @@ type operator struct {
 	weights [3]int
 }
 
-var operators = []operator{
+var operators = [...]operator{
 	{(*editor).copyPart, [...]int{8, 2, 2}},
 	{(*editor).borrowPart, [...]int{0, 4, 1}},
 	{(*editor).wrapPart, [...]int{1, 8, 2}},
@@ -39,10 +40,15 @@ var operators = []operator{
 	{(*editor).copyScalar, [...]int{3, 10, 1}},
 	{(*editor).stepNumber, [...]int{1, 1, 8}},
 	{(*editor).changeText, [...]int{1, 2, 8}},
+	{(*editor).borrowText, [...]int{0, 4, 1}},
 	{(*editor).insertElement, [...]int{0, 4, 3}},
 	{(*editor).repeatElements, [...]int{3, 1, 3}},
 	{(*editor).deleteElements, [...]int{0, 1, 3}},
 }
+
+// benefitOfDoubt is about how many times an operator may fail in a climb before it is
+// picked less often.
+const benefitOfDoubt = 100
 
 // An editor makes one new case out of a kept one, by a few random edits.
 type editor struct {
@@ -55,6 +61,9 @@ type editor struct {
 	within int
 	// stride, if not 0, is the size in bits of the next step of a number.
 	stride int
+	// record, if set, has how each operator has fared, and used lists those of this edit.
+	record []rate
+	used   []int
 }
 
 // run returns the edited tree, or nil if it found nothing to edit.
@@ -62,10 +71,10 @@ func (e *editor) run() *recipe.Recipe {
 	start := e.subject
 	for edits, tries := 1+e.geometric(3), 0; edits > 0 && tries < 16; tries++ {
 		e.indexed()
-		within := e.within
-		if d := e.operator().apply(e); d != nil {
+		within, op := e.within, e.operator()
+		if d := operators[op].apply(e); d != nil {
 			if r := d.Finish(); r != nil {
-				e.subject = &subject{recipe: r}
+				e.subject, e.used = &subject{recipe: r}, append(e.used, op)
 				if edits--; e.within != within {
 					edits = 1
 				}
@@ -78,16 +87,20 @@ func (e *editor) run() *recipe.Recipe {
 	return e.recipe
 }
 
-func (e *editor) operator() operator {
-	total := 0
-	for _, op := range operators {
-		total += op.weights[e.aim]
+// operator returns the index of a random operator.
+func (e *editor) operator() int {
+	var sums [len(operators)]float64
+	total := 0.0
+	for i, op := range operators {
+		weight := float64(op.weights[e.aim])
+		if e.record != nil {
+			weight *= float64(e.record[i].hits+1) / float64(e.record[i].trials+benefitOfDoubt)
+		}
+		total += weight
+		sums[i] = total
 	}
-	i := 0
-	for left := e.rng.Below(total); left >= operators[i].weights[e.aim]; i++ {
-		left -= operators[i].weights[e.aim]
-	}
-	return operators[i]
+	i, _ := slices.BinarySearch(sums[:], total*(1-e.rng.Fraction()))
+	return i
 }
 
 // site returns a random site that may be edited and that matches, or 0.

@@ -51,7 +51,7 @@ const (
 
 	openingShare = 0.2  // of edits, with no feedback
 	plainShare   = 0.03 // the same, after the opening
-	labelShare   = 0.3  // of edits of the cases with each label
+	labelShare   = 0.5  // of edits of the cases with a rare label
 	climbShare   = 0.8  // of edits of the best cases
 	sparseShare  = 0.9  // the most that goes to growing valid cases
 
@@ -94,6 +94,7 @@ func New(root seed.Seed) *Source {
 		root:     root,
 		items:    mix.Children(uint64(root.ForkKey("CreateMany")), mix.Key),
 		rng:      mix.Split(root.ForkKey("explore")),
+		labels:   labels{index: map[string]*label{}},
 		nextHuge: firstHuge,
 	}
 }
@@ -142,7 +143,7 @@ func (s *Source) sparsity() float64 {
 }
 
 // learning reports whether the body gives feedback, which makes each tree worth recording.
-func (s *Source) learning() bool { return s.climb.started() || s.labels.any() || s.sparsity() > 0 }
+func (s *Source) learning() bool { return s.climb.given || s.labels.given || s.sparsity() > 0 }
 
 // edit returns an edit that has not run yet, or nil if it is the turn of a fresh case.
 func (s *Source) edit() *recipe.Recipe {
@@ -156,10 +157,10 @@ func (s *Source) edit() *recipe.Recipe {
 	}
 	parent, aim := s.pool.pick, nudge
 	switch {
-	case s.climb.started() && s.rng.Fraction() < climbShare:
+	case s.climb.given && s.rng.Fraction() < climbShare:
 		parent = s.climb.pick
 		s.climb.proposed = &attempt{}
-	case s.labels.any() && s.rng.Fraction() < labelShare:
+	case s.labels.given && s.rng.Fraction() < labelShare && s.labels.due() != nil:
 		parent = s.labels.pick
 	case sparsity > 0 && s.rng.Fraction() < min(1.5*sparsity, sparseShare):
 		aim = grow
@@ -183,7 +184,7 @@ func (s *Source) edit() *recipe.Recipe {
 		}
 		if r != nil && weigh(r.Tree) <= s.pool.limit(s.cases) && s.repeats.propose(edit.Fingerprint(r.Tree)) {
 			if s.climb.proposed != nil {
-				s.climb.proposed.stride = e.stride
+				s.climb.proposed.stride, s.climb.proposed.used = e.stride, e.used
 			}
 			return r
 		}
@@ -196,7 +197,7 @@ func (s *Source) edit() *recipe.Recipe {
 // If not it has run before, and the caller goes on to Next without calling Observe.
 func (s *Source) Admit(tree *recipe.Recipe) bool {
 	// Labels measure the generator, which takes its repeats too.
-	return s.labels.any() && s.current.Edit == nil || s.repeats.admit(edit.Fingerprint(tree.Tree))
+	return s.labels.given && s.current.Edit == nil || s.repeats.admit(edit.Fingerprint(tree.Tree))
 }
 
 // Observe takes the result of the current case.
@@ -226,7 +227,7 @@ func (s *Source) Observe(f Feedback) {
 		s.pool.lastSkipped = c
 		return
 	}
-	s.labels.keep(c, f.Labels)
+	s.labels.keep(c, f.Labels, !isEdit)
 	if f.Scored {
 		s.climb.keep(c, f.Score)
 	}

@@ -56,15 +56,23 @@ func (e *editor) donor() *subject {
 // borrowPart replaces a part by one of its type from another kept case.
 func (e *editor) borrowPart() *edit.Draft {
 	to, donor := e.site(func(i int, s edit.Site) bool { return i > 1 && !s.IsScalar() }), e.donor()
-	from := e.choose(donor, 0, func(_ int, s edit.Site) bool { return s.Shape == e.Sites[to].Shape })
-	if to == 0 || from == 0 {
-		return nil
+	if from := e.counterpart(donor, to); from != 0 {
+		return e.Edit().Replace(to, donor.Sites[from].Node)
 	}
-	return e.Edit().Replace(to, donor.Sites[from].Node)
+	return nil
 }
 
-// wrapPart grows a recursive value by a level. A part becomes a new node, whose
-// branches are the old part, or the simplest. The node is modelled on one that has been seen.
+// counterpart returns a site of the donor that can stand in for site i, or 0. One that
+// has the same role is the likelier to be valid there.
+func (e *editor) counterpart(donor *subject, i int) int {
+	anyRole := e.oneIn(2)
+	return e.choose(donor, 0, func(j int, s edit.Site) bool {
+		return i > 0 && s.Shape == e.Sites[i].Shape && (anyRole || donor.roles[j] == e.roles[i])
+	})
+}
+
+// wrapPart grows a recursive value by a level. A part becomes a new node, which has
+// the old part as a branch. The node is modelled on one that has been seen.
 func (e *editor) wrapPart() *edit.Draft {
 	donor := e.donor()
 	if e.pool.lastSkipped != nil && e.oneIn(4) {
@@ -78,14 +86,15 @@ func (e *editor) wrapPart() *edit.Draft {
 		return nil
 	}
 	branches, d := donor.alikeBelow(model), donor.Edit()
-	old, everywhere := oneOf(&e.rng, branches), e.oneIn(2)
+	const copies, leaves, borrowed = 0, 1, 2 // what the other branches are
+	old, others := oneOf(&e.rng, branches), e.rng.Below(borrowed+1)
 	for i := model + 1; i < donor.Sites[model].End; i++ {
 		switch s := donor.Sites[i]; {
 		case slices.Contains(branches, i):
-			if i == old || everywhere {
+			if i == old || others == copies {
 				d.Replace(i, e.Sites[to].Node)
-			} else {
-				d.Replace(i, simplest(s.Node))
+			} else if others == leaves {
+				d.Replace(i, e.leaf(s.Node))
 			}
 			i = s.End - 1
 		case s.IsScalar() && !donor.fixed[i] && e.oneIn(2):
@@ -95,17 +104,23 @@ func (e *editor) wrapPart() *edit.Draft {
 	return e.Edit().Replace(to, d.Node(model))
 }
 
-// simplest returns a node like n whose first choice is the simplest: nil, empty, or
-// the variant that ends a recursion.
-func simplest(n *recipe.Node) *recipe.Node {
+// leaf returns the least that can stand in the place of n: nil, empty, or one of the
+// variants that end a recursion.
+func (e *editor) leaf(n *recipe.Node) *recipe.Node {
 	if len(n.Choices) == 0 {
 		return &recipe.Node{}
 	}
 	d := n.Choices[0].Domain
-	return &recipe.Node{Choices: []recipe.Choice{{Value: d.Simplest(), Domain: d}}}
+	v := d.Simplest()
+	for range len(d.Variants) / 2 {
+		if i := e.rng.Below(len(d.Variants)); !d.Variants[i].Cyclic {
+			v = d.Variant(i)
+		}
+	}
+	return &recipe.Node{Choices: []recipe.Choice{{Value: v, Domain: d}}}
 }
 
-// prunePart replaces a part by one of its branches, or makes it the simplest.
+// prunePart replaces a part by one of its branches, or by a leaf.
 func (e *editor) prunePart() *edit.Draft {
 	i := e.site(func(_ int, s edit.Site) bool { return !s.Simplest && len(s.Choices) > 0 })
 	if i == 0 {
@@ -114,7 +129,7 @@ func (e *editor) prunePart() *edit.Draft {
 	if branches := e.alikeBelow(i); len(branches) > 0 && e.oneIn(2) {
 		return e.Edit().Replace(i, e.Sites[oneOf(&e.rng, branches)].Node)
 	}
-	return e.Edit().Replace(i, simplest(e.Sites[i].Node))
+	return e.Edit().Replace(i, e.leaf(e.Sites[i].Node))
 }
 
 // resamplePart gives a part a fresh value.

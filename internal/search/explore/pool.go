@@ -1,7 +1,6 @@
 package explore
 
 import (
-	"math"
 	"math/bits"
 
 	"github.com/compono-go/compono/internal/data/mix"
@@ -15,8 +14,6 @@ const (
 	// An edit may weigh this much, and a little more with each case that has run, so
 	// that a long run can climb high and a short one stays quick.
 	firstLimit, lastLimit = 256, 1 << 14
-	// maxLabels bounds the memory for a body that makes up labels as it goes.
-	maxLabels = 1024
 )
 
 // A pool keeps valid cases: for each size, the newest of each outline. Picking a size
@@ -86,45 +83,5 @@ func (p *pool) kept() (cases []*subject) {
 	}
 	return cases
 }
-
-// labels keeps the newest case with each label. Picking a label first gives a rare
-// one as many edits as a common one.
-type labels struct {
-	given bool
-	index map[string]int
-	cases []*subject
-	hits  []int
-}
-
-func (l *labels) any() bool { return l.given }
-
-func (l *labels) keep(c *subject, names []string) {
-	for _, name := range names {
-		i, ok := l.index[name]
-		switch {
-		case ok:
-			l.cases[i] = c
-			l.hits[i]++
-		case len(l.cases) < maxLabels:
-			if l.index == nil {
-				l.given, l.index = true, map[string]int{}
-			}
-			l.index[name], l.cases, l.hits = len(l.cases), append(l.cases, c), append(l.hits, 1)
-		}
-	}
-}
-
-// pick returns the case of the rarest of a few labels, or nil.
-func (l *labels) pick(r *mix.Split) *subject {
-	var rarest *subject
-	for least, n := math.MaxInt, 0; n < 3 && len(l.cases) > 0; n++ {
-		if i := r.Below(len(l.cases)); l.hits[i] < least {
-			rarest, least = l.cases[i], l.hits[i]
-		}
-	}
-	return rarest
-}
-
-func (l *labels) kept() []*subject { return l.cases }
 
 func oneOf[T any](r *mix.Split, items []T) T { return items[r.Below(len(items))] }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/compono-go/compono/internal/data/choice"
 	"github.com/compono-go/compono/internal/data/mix"
@@ -142,6 +143,23 @@ func (e *editor) changeText() *edit.Draft {
 	return e.set(i, e.changed(e.Sites[i].Value()))
 }
 
+// borrowText inserts the string of another kept case, which is likely to be well formed,
+// into one of this case.
+func (e *editor) borrowText() *edit.Draft {
+	i, donor := e.site(func(_ int, s edit.Site) bool { return s.IsText() }), e.donor()
+	from := e.counterpart(donor, i)
+	if from == 0 {
+		return nil
+	}
+	v := e.Sites[i].Value()
+	at := e.rng.Below(len(v.Text) + 1)
+	for v.Kind == choice.Text && at < len(v.Text) && !utf8.RuneStart(v.Text[at]) {
+		at++
+	}
+	v.Text = v.Text[:at] + donor.Sites[from].Value().Text + v.Text[at:]
+	return e.set(i, v)
+}
+
 func (e *editor) changed(v choice.Value) choice.Value {
 	if v.Kind == choice.Bytes {
 		v.Text = string(changeUnits(e, []byte(v.Text), byte(e.rng.Next())))
@@ -157,6 +175,9 @@ func changeUnits[U byte | rune](e *editor, text []U, fresh U) []U {
 		return []U{fresh}
 	}
 	at := e.rng.Below(len(text))
+	if e.oneIn(2) { // code reads from the start, and often gives up early
+		at = e.upTo(len(text)) - 1
+	}
 	switch e.rng.Below(10) {
 	case 0:
 		return append(text, fresh)
