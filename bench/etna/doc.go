@@ -8,4 +8,8 @@
 //
 // prints how many tasks Compono and rapid solve within 100, 1,000 and 10,000 runs of
 // the body, skipped ones too. Add -tasks to see each task.
+//
+//	go test -C bench/etna -run=UnderFuzz -limit=1m -timeout=0
+//
+// runs each task under go test -fuzz.
 package etna
