@@ -1,0 +1,421 @@
+package validatex
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/netip"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+	"unicode"
+
+	"github.com/compono-go/compono/internal/data/mix"
+)
+
+// levelCount is the most patterns that a format has.
+const levelCount = 3
+
+// A format is a set of strings.
+type format struct {
+	// patterns[0] matches the strings that are generated, as a whole. Later ones
+	// match plainer strings among those, and the last is for fixtures.
+	patterns []string
+	// negated turns the format into the strings that do not match.
+	negated bool
+	// valid, if set, is the validator's own test. Generated strings pass it as well as
+	// the pattern, and a recipe may hold any that passes it.
+	valid func(string) bool
+	// mend gives a match of the pattern what no pattern can, such as a check digit.
+	mend func(r *mix.Split, text string, fixture bool) string
+	// examples are edge cases. The first is the simplest.
+	examples []string
+
+	compile sync.Once
+	matcher *regexp.Regexp
+}
+
+func matching(patterns ...string) *format { return &format{patterns: patterns} }
+
+func (f *format) such(examples ...string) *format {
+	f.examples = examples
+	return f
+}
+
+func (f *format) passing(valid func(string) bool) *format {
+	f.valid = valid
+	return f
+}
+
+func (f *format) mended(mend func(text string) string) *format {
+	f.mend = func(_ *mix.Split, text string, _ bool) string { return mend(text) }
+	return f
+}
+
+func (f *format) holds(text string) bool {
+	if f.valid != nil {
+		return f.valid(text)
+	}
+	f.compile.Do(func() { f.matcher = regexp.MustCompile(`^(?:` + f.patterns[0] + `)$`) })
+	return f.matcher.MatchString(text) != f.negated
+}
+
+// opposites maps the terms that forbid strings to those that ask for them.
+var opposites = map[string]string{
+	"ne": "eq", "ne_ignore_case": "eq_ignore_case", "noneof": "oneof", "noneofci": "oneofci",
+	"excludes": "contains", "excludesall": "containsany", "excludesrune": "containsrune",
+	"startsnotwith": "startswith", "endsnotwith": "endswith",
+}
+
+// textSet returns the strings that a term allows. It reports false if the term is
+// unknown, or is a bound on the length.
+func textSet(t term) (s set, ok bool) {
+	s.measures = everything
+	switch {
+	case t.name == "eq":
+		s.listed = []string{t.param}
+	case t.name == "oneof":
+		s.listed = append([]string{}, t.list()...)
+	case codes[t.name] != "":
+		s.listed = strings.Fields(codes[t.name])
+	case t.name == "datetime":
+		s.formats = []*format{datetime(t.param)}
+	case formats[t.name] != nil:
+		if s.formats = []*format{formats[t.name]}; strings.HasPrefix(t.name, "hostname") || t.name == "fqdn" {
+			s.measures = compared("lte", 253)
+		}
+	case opposites[t.name] != "":
+		s.formats = []*format{{patterns: []string{parameterPattern(term{opposites[t.name], t.param})}, negated: true}}
+	case parameterPattern(t) != "":
+		s.formats = []*format{matching(parameterPattern(t))}
+	default:
+		return s, false
+	}
+	return s, true
+}
+
+const anyText = `(?s:.*)`
+
+// parameterPattern returns the pattern of a term that looks for its parameter, or "" for another term.
+func parameterPattern(t term) string {
+	anyOf := func(items ...string) string {
+		pattern := `[^\x00-\x{10FFFF}]` // which matches nothing
+		for _, item := range items {
+			pattern += "|" + regexp.QuoteMeta(strings.ToValidUTF8(item, string(unicode.ReplacementChar)))
+		}
+		return "(?:" + pattern + ")"
+	}
+	switch runes := strings.Split(t.param, ""); t.name {
+	case "eq":
+		return anyOf(t.param)
+	case "eq_ignore_case":
+		return "(?i)" + anyOf(t.param)
+	case "oneof":
+		return anyOf(t.list()...)
+	case "oneofci":
+		return "(?i)" + anyOf(t.list()...)
+	case "contains":
+		return anyText + anyOf(t.param) + anyText
+	case "containsany":
+		return anyText + anyOf(runes...) + anyText
+	case "containsrune":
+		return anyText + anyOf(append(runes, string(unicode.ReplacementChar))[0]) + anyText
+	case "startswith":
+		return anyOf(t.param) + anyText
+	case "endswith":
+		return anyText + anyOf(t.param)
+	default:
+		return ""
+	}
+}
+
+// Parts of patterns.
+const (
+	hex     = `[0-9a-fA-F]`
+	octet   = `(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)`
+	ipv4    = octet + `(?:\.` + octet + `){3}`
+	lan     = `10(?:\.` + octet + `){3}`
+	port    = `(?:[1-9]\d{0,3}|[1-5]\d{4}|6[0-4]\d{3}|6553[0-5])`
+	tail    = `(?:[a-zA-Z0-9-]{0,61}[a-zA-Z0-9])?`
+	label   = `[a-zA-Z0-9]` + tail
+	host    = label + `(?:\.` + label + `)*`
+	example = `[a-z]{1,63}\.example\.com`
+	percent = `(?:100|[1-9]?\d)%`
+	degrees = `(?:360|3[0-5]\d|[12]\d\d|[1-9]?\d)`
+	opacity = `(?:0|1|0\.[1-9]{1,3})`
+	numeral = `(?:0|[1-9]\d*)`
+	wide    = `\x{A1}-\x{D7FF}`
+	atom    = "[a-zA-Z0-9!#$%&'*+/=?^_`{|}~" + wide + `-]+`
+	alnum   = `[a-zA-Z0-9` + wide + `]`
+	letter  = `[a-zA-Z` + wide + `]`
+	word    = `[a-z0-9]+(?:-[a-z0-9]+)*`
+	site    = `(?:` + word + `(?:\.` + word + `)*|\[::1\])(?::` + port + `)?`
+	inPath  = `(?:[a-zA-Z0-9._~!$&'()*+,;=:@/-]|%[0-9A-F]{2})`
+	target  = `(?:/` + inPath + `*)?(?:\?` + inPath + `*)?(?:#` + inPath + `*)?`
+)
+
+var formats = map[string]*format{
+	"alpha":           matching(`[a-zA-Z]+`),
+	"alphaspace":      matching(`[a-zA-Z ]+`),
+	"alphanum":        matching(`[a-zA-Z0-9]+`),
+	"alphanumspace":   matching(`[a-zA-Z0-9 ]+`),
+	"alphaunicode":    matching(`\pL+`),
+	"alphanumunicode": matching(`[\pL\pN]+`),
+	"ascii":           matching(`[\x00-\x7f]*`),
+	"printascii":      matching(`[ -~]*`),
+	"multibyte":       matching(`(?:`+anyText+`[^\x00-\x7f]`+anyText+`)?`, `[a-z]*[à-ö][a-z]*`),
+	"lowercase":       matching(`[^\p{Lu}\p{Lt}\p{Nl}\p{So}]+`).passing(func(s string) bool { return s != "" && s == strings.ToLower(s) }),
+	"uppercase":       matching(`[^\p{Ll}\p{Lt}\p{Nl}\p{So}\p{Mn}]+`).passing(func(s string) bool { return s != "" && s == strings.ToUpper(s) }),
+	"boolean":         matching(`[01tTfF]|true|True|TRUE|false|False|FALSE`, `true|false`).such("false"),
+	"number":          matching(`\d+`, `[1-9]\d*`).such("0", "007", "9223372036854775808"),
+	"numeric":         matching(`[-+]?\d+(?:\.\d+)?`, `[1-9]\d*`).such("0", "-0", "+1", "0.1", "9223372036854775808"),
+	"hexadecimal":     matching(`(?:0[xX])?`+hex+`+`, `[0-9a-f]+`),
+
+	"email": matching(
+		atom+`(?:\.`+atom+`)*@(?:`+alnum+`+(?:-+`+alnum+`+)*\.)+`+letter+`(?:(?:`+alnum+`|-)*`+letter+`)?`,
+		`[a-zA-Z0-9]+(?:[._+-][a-zA-Z0-9]+)*@`+word+`(?:\.`+word+`)*\.(?:com|org|io|co\.uk)`, `[a-z]+@example\.com`),
+	"e164":      matching(`\+[1-9]\d{7,14}`, `\+1[2-9]\d\d55501\d\d`).passing(regexp.MustCompile(`^\+?[1-9]\d{7,14}$`).MatchString),
+	"url":       urls(`[a-z][a-z0-9]{1,9}`, isURL),
+	"http_url":  urls(`https?`, func(s string) bool { return hasHost(s, "http", "https") }),
+	"https_url": urls(`https`, func(s string) bool { return hasHost(s, "https") }),
+	"uri":       matching(`(?:[a-z][a-z0-9]{1,9}://`+site+`|/)`+target, `(?:https?://`+site+`|/)`+target, `https://example\.com/[a-z]+`).passing(isURI).such("/"),
+
+	"hostname":          matching(`[a-zA-Z]`+tail+`(?:\.`+label+`)*`, example),
+	"hostname_rfc1123":  matching(host, example),
+	"hostname_port":     matching(`(?:`+host+`)?:`+port, example+`:8080`).such("a:1", ":80", "a:65535"),
+	"fqdn":              matching(host+`\.[a-zA-Z]`+tail+`\.?`, example),
+	"dns_rfc1035_label": matching(`[a-z](?:[a-z0-9-]{0,61}[a-z0-9])?`),
+	"mac":               matching(hex+`{2}(?:(?::`+hex+`{2}){5}|(?:-`+hex+`{2}){5}|(?::`+hex+`{2}){7})`, `02(?::[0-9a-f]{2}){5}`),
+	"ipv4":              addresses(ipv4, lan, isIPv4),
+	"ipv6":              addresses(ipv6(), documentation, isIPv6),
+	"ip":                addresses(ipv4+`|`+ipv6(), lan, isIP),
+	"cidrv4":            networks(ipv4+`/(?:3[0-2]|[12]?\d)`, lan+`/24`, isIPv4Network).mended(mask),
+	"cidrv6":            networks(ipv6Prefix, documentation+`/64`, func(p netip.Prefix) bool { return !p.Addr().Unmap().Is4() }),
+	"cidr":              networks(ipv4+`/(?:3[0-2]|[12]?\d)|`+ipv6Prefix, lan+`/24`, netip.Prefix.IsValid),
+
+	"uuid":          uuid(`[0-9a-f]`, `[0-9a-f]`, `[0-9a-f]`).passing(uuid(hex, hex, hex).holds),
+	"uuid3":         uuid(`[0-9a-f]`, `3`, `[0-9a-f]`),
+	"uuid4":         uuid(`[0-9a-f]`, `4`, `[89ab]`),
+	"uuid5":         uuid(`[0-9a-f]`, `5`, `[89ab]`),
+	"uuid7":         uuid(`[0-9a-f]`, `7`, `[89ab]`),
+	"uuid_rfc4122":  uuid(hex, hex, hex),
+	"uuid3_rfc4122": uuid(hex, `3`, hex),
+	"uuid4_rfc4122": uuid(hex, `4`, `[89abAB]`),
+	"uuid5_rfc4122": uuid(hex, `5`, `[89abAB]`),
+	"ulid":          matching(`[0-7][0-9A-HJKMNP-TV-Za-hjkmnp-tv-z]{25}`, `0[0-9A-HJKMNP-TV-Z]{25}`),
+	"mongodb":       matching(`[0-9a-f]{24}`),
+	"md5":           matching(`[0-9a-f]{32}`),
+	"sha256":        matching(`[0-9a-f]{64}`),
+	"sha384":        matching(`[0-9a-f]{96}`),
+	"sha512":        matching(`[0-9a-f]{128}`),
+	"eth_addr":      matching(`0x` + hex + `{40}`),
+
+	"base32":       matching(`(?:[A-Z2-7]{8})*(?:[A-Z2-7]{8}|[A-Z2-7]{7}=|[A-Z2-7]{5}={3}|[A-Z2-7]{4}={4}|[A-Z2-7]{2}={6})`),
+	"base64":       matching(base64(`[A-Za-z0-9+/]`)),
+	"base64url":    matching(base64(`[A-Za-z0-9_-]`)),
+	"base64rawurl": matching(`(?:[A-Za-z0-9_-]{4})*[A-Za-z0-9_-]{2,4}`),
+	"datauri":      matching(`data:(?:text/plain|image/png|application/json);base64,` + base64(`[A-Za-z0-9+/]`)),
+	"jwt":          matching(`[\w-]+\.[\w-]+\.[\w-]*`, `\w{4}\.\w{4}\.\w+`),
+	"url_encoded":  matching(`(?:[^%]|%` + hex + `{2})*`),
+	"json":         matching(jsonValue(2), `\{"[a-z]{4}":"[a-z]+"\}`).passing(func(s string) bool { return json.Valid([]byte(s)) }).such("0", "null", "{}", "[]", `""`, " 1e999 "),
+
+	"hexcolor": matching(`#(?:`+hex+`{3,4}|`+hex+`{6}|`+hex+`{8})`, `#[0-9a-f]{6}`),
+	"rgb":      matching(`rgb\(` + octet + `(?:, ?` + octet + `){2}\)`),
+	"rgba":     matching(`rgba\((?:` + octet + `, ?){3}` + opacity + `\)`),
+	"hsl":      matching(`hsl\(` + degrees + `(?:, ?` + percent + `){2}\)`),
+	"hsla":     matching(`hsla\(` + degrees + `(?:, ?` + percent + `){2}, ?` + opacity + `\)`),
+
+	"latitude":  matching(`[-+]?(?:90(?:\.0+)?|[1-8]?\d(?:\.\d+)?)`, `[1-8]\d\.\d{4}`).such("0", "90", "-90", "-0"),
+	"longitude": matching(`[-+]?(?:180(?:\.0+)?|(?:1[0-7]|[1-9])?\d(?:\.\d+)?)`, `[1-9]\d\.\d{4}`).such("0", "180", "-180", "-0"),
+	"semver": matching(numeral+`\.`+numeral+`\.`+numeral+`(?:-`+prerelease+`(?:\.`+prerelease+`)*)?(?:\+[0-9a-zA-Z-]+(?:\.[0-9a-zA-Z-]+)*)?`,
+		numeral+`\.`+numeral+`\.`+numeral, `\d\.\d\.\d`),
+	"duration": matching(`-?(?:\d{1,3}(?:\.\d{1,3})?(?:ns|us|ms|s|m|h)){1,3}`, `[1-9]\d?[smh]`).such("0s", "0", "-1ns", "2562047h").
+		passing(func(s string) bool { _, err := time.ParseDuration(s); return err == nil }),
+	"timezone": matching(`UTC|America/(?:New_York|Sao_Paulo|St_Johns)|Europe/(?:Berlin|London)|Asia/(?:Kolkata|Kathmandu|Tokyo)|Australia/Lord_Howe|Pacific/Kiritimati`, `UTC`),
+	"bcp47_language_tag": matching(`(?:ar|de|en|es|fr|he|hi|it|ja|ko|nl|pl|pt|ru|sv|tr|uk|zh)(?:-(?:Latn|Cyrl|Hans|Hant))?(?:-(?:BR|CA|CH|CN|DE|ES|FR|GB|IN|JP|MX|TW|US|419))?`,
+		`en|en-US|en-GB|de-DE|fr-FR|pt-BR`).such("en"),
+	"bic":           matching(`[A-Z]{6}[A-Z0-9]{2}(?:[A-Z0-9]{3})?`),
+	"ssn":           matching(`\d{3}-(?:0[1-9]|[1-9]\d)-\d{3}[1-9]`),
+	"credit_card":   matching(`\d{12,19}`, `4\d{15}`).passing(isCardNumber).mended(checkDigit(hasLuhnSum)),
+	"luhn_checksum": matching(`\d{2,}`).passing(hasLuhnSum).mended(checkDigit(hasLuhnSum)),
+	"isbn10":        matching(`\d{9}[\dX]`).passing(isISBN10).mended(checkDigit(isISBN10)),
+	"isbn13":        matching(`97[89]\d{10}`).passing(isISBN13).mended(checkDigit(isISBN13)),
+	"isbn":          matching(`\d{9}[\dX]|97[89]\d{10}`).passing(isISBN).mended(checkDigit(isISBN)),
+}
+
+// uuidVersions has the versions to give the bytes of a UUID, for each term that such bytes can meet.
+var uuidVersions = map[string]string{
+	"uuid": "41357", "uuid_rfc4122": "41357", "uuid3": "3", "uuid3_rfc4122": "3",
+	"uuid4": "4", "uuid4_rfc4122": "4", "uuid5": "5", "uuid5_rfc4122": "5", "uuid7": "7",
+}
+
+const (
+	prerelease    = `(?:` + numeral + `|\d*[a-zA-Z-][0-9a-zA-Z-]*)`
+	documentation = `2001:db8::[1-9a-f][0-9a-f]{3}`
+)
+
+var ipv6Prefix = `(?:` + ipv6() + `)/(?:12[0-8]|1[01]\d|[1-9]?\d)`
+
+// ipv6 matches eight groups, or fewer around "::".
+func ipv6() string {
+	groups := func(lo, hi int) string { return fmt.Sprintf(`[0-9a-f]{1,4}(?::[0-9a-f]{1,4}){%d,%d}`, lo-1, hi-1) }
+	forms := []string{groups(8, 8), `::(?:` + groups(1, 7) + `)?`}
+	for before := 1; before < 7; before++ {
+		forms = append(forms, groups(before, before)+`::(?:`+groups(1, 7-before)+`)?`)
+	}
+	return strings.Join(forms, "|")
+}
+
+func addresses(all, plain string, valid func(netip.Addr) bool) *format {
+	return matching(all, all, plain).such("0.0.0.0", "::", "255.255.255.255", "127.0.0.1", "::1").passing(func(s string) bool {
+		addr, err := netip.ParseAddr(s)
+		return err == nil && addr.Zone() == "" && valid(addr)
+	})
+}
+
+// The validator counts an IPv4 address in IPv6's form as IPv4.
+func isIPv4(a netip.Addr) bool { return a.Unmap().Is4() }
+func isIPv6(a netip.Addr) bool { return !isIPv4(a) }
+func isIP(netip.Addr) bool     { return true }
+
+func networks(all, plain string, valid func(netip.Prefix) bool) *format {
+	return matching(all, all, plain).such("0.0.0.0/0", "::/0", "255.255.255.255/32", "::1/128").passing(func(s string) bool {
+		prefix, err := netip.ParsePrefix(s)
+		return err == nil && valid(prefix)
+	})
+}
+
+func isIPv4Network(p netip.Prefix) bool { return p.Addr().Is4() && p == p.Masked() }
+
+func mask(text string) string {
+	prefix, _ := netip.ParsePrefix(text)
+	return prefix.Masked().String()
+}
+
+func urls(scheme string, valid func(string) bool) *format {
+	return matching(scheme+`://(?:[a-z]+(?::[a-z]+)?@)?`+site+target, `https?://`+site+target, `https://example\.com/[a-z]+`).
+		passing(valid).such("http://a", "https://a", "https://a/", "http://[::1]:80/a/../b?c=%20&c#d")
+}
+
+func isURL(text string) bool {
+	u, err := url.Parse(strings.ToLower(text))
+	if err != nil || u.Scheme == "" {
+		return false
+	}
+	if u.Scheme == "file" {
+		return u.Path != "" && u.Path != "/"
+	}
+	return u.Host != "" || u.Fragment != "" || u.Opaque != ""
+}
+
+func hasHost(text string, schemes ...string) bool {
+	u, err := url.Parse(strings.ToLower(text))
+	return err == nil && u.Host != "" && slices.Contains(schemes, u.Scheme)
+}
+
+func isURI(text string) bool {
+	text, _, _ = strings.Cut(text, "#")
+	_, err := url.ParseRequestURI(text)
+	return err == nil
+}
+
+func uuid(digit, version, variant string) *format {
+	layout := `%[1]s{8}-%[1]s{4}-%[2]s%[1]s{3}-%[3]s%[1]s{3}-%[1]s{12}`
+	plain := version
+	if len(version) > 1 {
+		plain = "4"
+	}
+	return matching(fmt.Sprintf(layout, digit, version, variant), fmt.Sprintf(layout, `[0-9a-f]`, plain, `[89ab]`)).such(
+		"00000000-0000-0000-0000-000000000000", "00000000-0000-"+plain+"000-8000-000000000000", "ffffffff-ffff-ffff-ffff-ffffffffffff")
+}
+
+func base64(digit string) string {
+	return fmt.Sprintf(`(?:%[1]s{4})*%[1]s{2}(?:%[1]s{2}|%[1]s=|==)`, digit)
+}
+
+// jsonValue matches compact JSON that nests up to a depth.
+func jsonValue(depth int) string {
+	const quoted = `"(?:[^"\\\x00-\x1f]|\\["\\nt])*"`
+	value := `null|true|false|-?` + numeral + `(?:\.\d+)?|` + quoted
+	if depth > 0 {
+		inner := jsonValue(depth - 1)
+		member := quoted + `:` + inner
+		value += `|\[(?:` + inner + `(?:,` + inner + `)*)?\]|\{(?:` + member + `(?:,` + member + `)*)?\}`
+	}
+	return `(?:` + value + `)`
+}
+
+// checkDigit returns a function that replaces the last character of a number so that it is valid.
+func checkDigit(valid func(string) bool) func(string) string {
+	return func(number string) string {
+		for _, digit := range "0123456789X" {
+			if mended := number[:max(len(number)-1, 0)] + string(digit); valid(mended) {
+				return mended
+			}
+		}
+		return number
+	}
+}
+
+// digitSum adds up what weigh makes of each digit and its place from the right. It
+// returns -1 if a character is no digit.
+func digitSum(number string, weigh func(digit, place int) int) (sum int) {
+	for i, c := range []byte(number) {
+		if c < '0' || c > '9' {
+			return -1
+		}
+		sum += weigh(int(c-'0'), len(number)-1-i)
+	}
+	return sum
+}
+
+func hasLuhnSum(number string) bool {
+	return len(number) >= 2 && digitSum(number, func(digit, place int) int {
+		digit <<= place % 2
+		return digit/10 + digit%10
+	})%10 == 0
+}
+
+func isCardNumber(text string) bool {
+	groups := strings.Split(text, " ")
+	number := strings.Join(groups, "")
+	return len(number) >= 12 && len(number) <= 19 && hasLuhnSum(number) && !slices.ContainsFunc(groups, func(g string) bool { return len(g) < 3 })
+}
+
+func isISBN(text string) bool { return isISBN10(text) || isISBN13(text) }
+
+func isISBN10(text string) bool {
+	number, ten := strings.Replace(text, "-", "", 3), 0
+	if front, ok := strings.CutSuffix(number, "X"); ok {
+		number, ten = front+"0", 10
+	}
+	sum := digitSum(number, func(digit, place int) int { return digit * (place + 1) })
+	return len(number) == 10 && sum >= 0 && (sum+ten)%11 == 0
+}
+
+func isISBN13(text string) bool {
+	number := strings.Replace(text, "-", "", 4)
+	return len(number) == 13 && (strings.HasPrefix(number, "978") || strings.HasPrefix(number, "979")) &&
+		digitSum(number, func(digit, place int) int { return digit * (1 + 2*(place%2)) })%10 == 0
+}
+
+// datetime returns the format of the times that are written in a layout.
+func datetime(layout string) *format {
+	f := matching(anyText).passing(func(s string) bool { _, err := time.Parse(layout, s); return err == nil })
+	for _, edge := range []string{"2000-01-01T00:00:00Z", "0001-01-01T00:00:00Z", "1970-01-01T00:00:00Z", "2024-02-29T12:00:00Z", "9999-12-31T23:59:59.999999999Z"} {
+		moment, _ := time.Parse(time.RFC3339, edge)
+		f.examples = append(f.examples, moment.Format(layout))
+	}
+	f.mend = func(r *mix.Split, _ string, fixture bool) string {
+		if fixture {
+			return time.Date(2020, 1, 1, 0, 0, r.Below(10*365*24*3600), 0, time.UTC).Format(layout)
+		}
+		zone := [4]*time.Location{time.UTC, time.UTC, time.FixedZone("PST", -8*3600), time.FixedZone("IST", 5*3600+1800)}[r.Below(4)]
+		// Half are the first or the last second of a month.
+		second := [4]int{0, -1, r.Below(31 * 24 * 3600), r.Below(31 * 24 * 3600)}[r.Below(4)]
+		return time.Date(1960+r.Below(100), time.Month(1+r.Below(12)), 1, 0, 0, second, r.Below(2)*r.Below(1e9), zone).Format(layout)
+	}
+	return f
+}

@@ -1,0 +1,177 @@
+package validatex
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/compono-go/compono/internal/data/choice"
+	"github.com/compono-go/compono/internal/gen/spec"
+)
+
+var errNoValue = errors.New("no value can meet it")
+
+// A generator turns demands into specs.
+type generator struct {
+	fixture bool
+	hasRule func(reflect.Type) bool
+	known   facts
+	// aiming is set for a spec that serves one value, once the other fields are known.
+	aiming bool
+	source string
+}
+
+// ownRule reports whether a user's rule for t is to give the values, for the tags to sift.
+// A rule for every string or int says less about a field than its tags do.
+func (g generator) ownRule(t reflect.Type) bool {
+	return (t.PkgPath() != "" || t.Name() == "" || t.Kind() == reflect.Interface) && g.hasRule(t)
+}
+
+// isRuled reports whether a user's rule fills t, or all that it holds.
+func (g generator) isRuled(t reflect.Type) bool {
+	holds := t.Name() == "" && (t.Kind() == reflect.Pointer || classOf(t) == collection)
+	return g.hasRule(t) || holds && g.isRuled(t.Elem())
+}
+
+// generate returns the spec of the values that meet a demand, or nil for a nil demand.
+func (g generator) generate(d *demand) (spec.Spec, error) {
+	if d == nil {
+		return nil, nil
+	}
+	allowed, err := g.possible(d, d.allowed(g.known))
+	switch {
+	case err != nil:
+		return nil, err
+	case len(allowed) == 0:
+		return nil, errNoValue
+	case g.known.met == 0 && !g.aiming && !slices.ContainsFunc(allowed, func(s set) bool { return !s.omitted }):
+		return nil, errors.New("no value but an empty one can meet it")
+	}
+	return g.values(d.typ, d, allowed)
+}
+
+// possible returns the sets of which values can be made, cut down to what the type can hold.
+func (g generator) possible(d *demand, u union) (kept union, err error) {
+	t := spec.Deref(d.typ)
+	for _, s := range u {
+		s.measures = s.measures.and(reach(t))
+		if classOf(t) == text && len(s.measures) > 0 {
+			if l, err := newLanguage(s); err != nil {
+				return nil, err
+			} else if l == nil {
+				s.measures = nil
+			}
+		}
+		// Without omitempty, the validator looks into a zero struct too.
+		if s.onlyZero && (!s.omitted && (d.elems != nil || hasTags(t)) || !s.has(reflect.Zero(t))) {
+			s.measures = nil
+		}
+		if s.hasNil = s.hasNil && canBeNil(d.typ); s.hasNil || len(s.measures) > 0 {
+			kept = append(kept, s)
+		}
+	}
+	return kept, nil
+}
+
+// hasTags reports whether a struct may have tags that its zero value fails.
+func hasTags(t reflect.Type) bool {
+	return t.Kind() == reflect.Struct && slices.ContainsFunc(reflect.VisibleFields(t), func(f reflect.StructField) bool {
+		return f.Tag != "" || !f.Anonymous && hasTags(f.Type)
+	})
+}
+
+// values returns the spec of the values of u, for a t that is d's type or lies behind its pointers.
+func (g generator) values(t reflect.Type, d *demand, u union) (spec.Spec, error) {
+	typed := spec.Typed{T: t}
+	filled := u.notNil().without(func(s set) bool { return s.onlyZero })
+	if len(filled) == 0 && (t.Kind() != reflect.Pointer || len(u.notNil()) == 0) {
+		return zero(t), nil
+	}
+	checked := &spec.Checked{Typed: typed, Valid: u.has, Source: g.source}
+	var err error
+	switch class := classOf(t); {
+	case g.ownRule(t):
+		checked.Inner = &spec.Narrowed{Typed: typed, NotNil: canBeNil(t) && !u.hasNil()}
+		checked.Valid = func(v reflect.Value) bool { return u.has(v) && d.partsAreMet(v, g.known) }
+	case t.Kind() == reflect.Pointer:
+		return g.pointer(t, d, u)
+	case class == collection && !isUUID(t):
+		checked.Inner, err = g.collection(t, d, u, filled)
+	case class == instant:
+		checked.Inner = g.orZero(t, u, times(t, filled))
+	case class == opaque || class == collection:
+		checked.Inner = g.orZero(t, u, g.opaque(t, u, filled))
+	case !u.isShaped() && len(u.measures().and(present(t).measures)) > 0 && class != boolean:
+		// What fills the type otherwise is kept, since a built-in or a rule knows it better.
+		plain := &spec.Narrowed{Typed: typed}
+		if checked.Inner = plain; class == text && !u.measures().has(0) {
+			plain.Length = &spec.Bounds{Min: 1, Max: choice.MaxLength}
+		}
+	case class == text:
+		checked.Inner = g.texts(t, u)
+	default:
+		checked.Inner = g.numbers(t, u)
+	}
+	return checked, err
+}
+
+func zero(t reflect.Type) spec.Spec { return spec.Values(t, reflect.Zero(t)) }
+
+// orZero adds the zero value to those of given, if the union has it as a set of its own.
+func (g generator) orZero(t reflect.Type, u union, given spec.Spec) spec.Spec {
+	if g.fixture || !slices.ContainsFunc(u, func(s set) bool { return s.onlyZero }) || !u.isShaped() && !hasTags(t) {
+		return given
+	}
+	return either(zero(t), given)
+}
+
+func either(specs ...spec.Spec) spec.Spec {
+	return &spec.Either{Typed: spec.Typed{T: specs[0].Type()}, Specs: specs}
+}
+
+func (g generator) pointer(t reflect.Type, d *demand, u union) (made spec.Spec, err error) {
+	narrowed := &spec.Narrowed{Typed: spec.Typed{T: t}, NotNil: !u.hasNil()}
+	// A pointer to anything is left to the rules, which may fill the pointer as a whole.
+	if u.isShaped() || d.elems != nil || canBeNil(t.Elem()) {
+		narrowed.Elem, err = g.values(t.Elem(), d, u.notNil())
+	}
+	return narrowed, err
+}
+
+func (g generator) opaque(t reflect.Type, u, filled union) spec.Spec {
+	if version := filled[0].uuidVersion; version != "" {
+		return uuids(t, version)
+	}
+	return &spec.Narrowed{Typed: spec.Typed{T: t}, NotNil: canBeNil(t) && !u.hasNil()}
+}
+
+// collection is for a slice, an array or a map. filled are the sets of u that are not just nil or zero.
+func (g generator) collection(t reflect.Type, d *demand, u, filled union) (made spec.Spec, err error) {
+	n := &spec.Narrowed{Typed: spec.Typed{T: t}, NotNil: canBeNil(t) && !u.hasNil()}
+	if n.Key, err = g.generate(d.keys); err != nil {
+		return nil, fmt.Errorf("for its keys, %w", err)
+	}
+	if n.Elem, err = g.generate(d.elems); err != nil {
+		return nil, fmt.Errorf("for its elements, %w", err)
+	}
+	if t.Kind() == reflect.Array {
+		return g.orZero(t, u, n), nil
+	}
+	// An empty collection that the tags excuse must not draw the shortest length down to it.
+	lengths := filled.measures().hull()
+	if wanted := filled.without(func(s set) bool { return s.omitted }); len(wanted) > 0 {
+		lengths = wanted.measures().hull()
+	}
+	if lengths != reach(t)[0] {
+		n.Length = &spec.Bounds{Min: int(lengths.lo), Max: int(lengths.hi)}
+	}
+	if lengths.lo == 0 || !u.hasNil() || g.fixture {
+		return n, nil
+	}
+	empty := &spec.Narrowed{Typed: n.Typed, Length: &spec.Bounds{}, Key: n.Key, Elem: n.Elem}
+	if u.measures().has(0) {
+		return either(empty, n), nil
+	}
+	return either(zero(t), n), nil
+}
