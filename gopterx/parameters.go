@@ -37,7 +37,7 @@ func Parameters(t testing.TB) *gopter.TestParameters {
 	if s.t == nil {
 		s.t, s.seed, s.isReplay = t, fixture.Share(t, root), vars.HasSeed
 		// A condition may kill the process, and the test's log with it.
-		note := watch.New(t.Name())
+		note := watch.For(t)
 		note.Write(s.seeded())
 		t.Cleanup(note.Erase)
 		teststate.AtEnd(t, s.finish)

@@ -3,22 +3,24 @@ package watch
 import (
 	"os"
 	"sync"
-
-	"github.com/compono-go/compono/internal/host/watch/watcher"
+	"testing"
 )
 
-// stderr is taken early, since a test may point os.Stderr at a pipe of its own.
-var stderr = os.Stderr
-
-// board is the file that holds all the notes of this process.
+// board is the file that holds all the notes of this process. It keeps a watcher
+// running while any note is written, or any run of tests that has had one goes on.
 type board struct {
 	file *os.File
-	// lifeline is the watcher's standard input. Only the end of the process closes it.
-	lifeline *os.File
 
 	mu   sync.Mutex
 	size int64
 	free map[int][]space // by size
+	// written holds the space of each note that has one.
+	written map[*Note]lease
+	// runs holds the roots of the runs that are not over.
+	runs    map[testing.TB]bool
+	watcher *watcher
+	// startErr is why no watcher can be started. It is not tried again.
+	startErr error
 }
 
 // space is the part of the board that holds one note.
@@ -27,60 +29,92 @@ type space struct {
 	window
 }
 
+// lease is a space in use, with the root of its test's run if that is known.
+type lease struct {
+	space
+	root testing.TB
+}
+
+// watcher is a running watcher process.
+type watcher struct {
+	// lifeline is this process's end. It is kept so that no finalizer closes it.
+	lifeline *os.File
+	// stop ends the watcher and reaps it. It is nil for one that is not this process's
+	// to reap, which stays until the process ends.
+	stop func()
+}
+
 var sharedBoard = sync.OnceValues(func() (*board, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return nil, err
-	}
 	file, err := createUnnamed()
-	if err != nil {
-		return nil, err
-	}
-	input, lifeline, err := os.Pipe()
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = input.Close() }()
-	process, err := os.StartProcess(self, []string{self}, &os.ProcAttr{
-		// Windows cannot remove a folder that a process is in, and a test may be in its TempDir.
-		Dir:   string(os.PathSeparator),
-		Env:   append(os.Environ(), watcher.Variable+"=1"),
-		Files: []*os.File{input, file, stderr},
-		// Ctrl-C is how most hangs end, and it must not end the watcher too.
-		Sys: ownProcessGroup(),
-	})
-	if err != nil {
-		return nil, err
-	}
-	return &board{file: file, lifeline: lifeline, free: map[int][]space{}}, process.Release()
+	return &board{file: file, free: map[int][]space{}, written: map[*Note]lease{}, runs: map[testing.TB]bool{}}, err
 })
 
-// reserve returns a blank space of at least the given size.
-func (b *board) reserve(atLeast int) (space, error) {
+// reserve returns a blank space for n, of at least the given size.
+func (b *board) reserve(n *Note, atLeast int) (space, error) {
 	size := os.Getpagesize()
 	for size < atLeast {
 		size *= 2
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if free := b.free[size]; len(free) > 0 {
-		b.free[size] = free[:len(free)-1]
-		return free[len(free)-1], nil
+	if len(b.free[size]) == 0 {
+		// Writing the zeros makes a full disk an error now, and not a fault at a later store.
+		if _, err := b.file.WriteAt(make([]byte, size), b.size); err != nil {
+			return space{}, err
+		}
+		w, err := openWindow(b.file, b.size, size)
+		if err != nil {
+			return space{}, err
+		}
+		b.size, b.free[size] = b.size+int64(size), []space{{size, w}}
 	}
-	// Writing the zeros makes a full disk an error now, and not a fault at a later store.
-	if _, err := b.file.WriteAt(make([]byte, size), b.size); err != nil {
-		return space{}, err
+	if b.watcher == nil && b.startErr == nil {
+		b.watcher, b.startErr = startWatcher(b.file)
 	}
-	w, err := openWindow(b.file, b.size, size)
-	if err != nil {
-		return space{}, err
+	if b.startErr != nil {
+		return space{}, b.startErr
 	}
-	b.size += int64(size)
-	return space{size, w}, nil
+	if n.root != nil && !b.runs[n.root] {
+		// One watcher serves the whole run, since starting one costs more than many a test.
+		root := n.root
+		b.runs[root] = true
+		root.Cleanup(func() { b.endRun(root) })
+	}
+	free := b.free[size]
+	b.free[size], b.written[n] = free[:len(free)-1], lease{free[len(free)-1], n.root}
+	return b.written[n].space, nil
 }
 
-func (b *board) release(s space) {
+// release takes back a blank space. erased is its note, unless that has moved to another.
+func (b *board) release(s space, erased *Note) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.free[s.size] = append(b.free[s.size], s)
+	delete(b.written, erased)
+	b.stopIfIdle()
+}
+
+// endRun blanks the notes that the tests of a run have left, as a mock of testing.TB
+// does that runs no cleanups. Those tests did not kill the process. Their spaces are
+// not used again: after a panic, parallel tests may still be writing to them.
+func (b *board) endRun(root testing.TB) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for n, left := range b.written {
+		if left.root == root {
+			left.zero(0, left.size)
+			delete(b.written, n)
+		}
+	}
+	delete(b.runs, root)
+	b.stopIfIdle()
+}
+
+// stopIfIdle leaves no process behind, which would stay a zombie in a container
+// whose first process reaps no orphans.
+func (b *board) stopIfIdle() {
+	if len(b.written) == 0 && len(b.runs) == 0 && b.watcher != nil && b.watcher.stop != nil {
+		b.watcher.stop()
+		b.watcher = nil
+	}
 }

@@ -16,13 +16,13 @@ import (
 
 // A terminal sends Ctrl-C to a whole process group, and so does a CI job that is canceled.
 func TestANoteOutlivesASignalToTheGroup(t *testing.T) {
-	if os.Getenv("WITNESS_VICTIM") != "" {
+	if os.Getenv("WATCH_VICTIM") != "" {
 		watch.New("Hung").Write("last words")
 		require.NoError(t, syscall.Kill(-os.Getpid(), syscall.SIGKILL))
 		select {}
 	}
 	victim := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
-	victim.Env = append(os.Environ(), "WITNESS_VICTIM=1")
+	victim.Env = append(os.Environ(), "WATCH_VICTIM=1", "COMPONO_WATCH=1")
 	victim.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	output, err := victim.CombinedOutput()
 	require.Error(t, err)

@@ -1,10 +1,3 @@
-// Package watch prints a test's last words if its process dies.
-//
-// After os.Exit, a stack overflow or a panic on another goroutine no Go code runs,
-// and what the test has logged is lost. So a test keeps a [Note] up to date in a
-// file that has no name, and erases it when it is done. A second process, the
-// watcher, sleeps until this one is gone and then prints what is left in the file.
-// Where the file can be mapped into memory, an update costs no system call.
 package watch
 
 import (
@@ -13,8 +6,6 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-
-	"github.com/compono-go/compono/internal/host/watch/watcher"
 )
 
 // Blanks are numbers that stand, in the text of a note, for those that change with
@@ -29,7 +20,9 @@ const (
 type Note struct {
 	board  *board
 	header string
-	space  space
+	// root is the test whose cleanups run when all tests have ended, or nil.
+	root  testing.TB
+	space space
 	// written is how many bytes of the space the last Write filled, and length how
 	// many are in use, with what was appended since.
 	written, length int
@@ -37,9 +30,25 @@ type Note struct {
 	seeds, counts []int
 }
 
-// New returns an empty note for the named test, or nil if no watcher can be started.
+// For returns an empty note for a test, or nil if it is not to be watched. That
+// includes a TB that package testing did not make, such as &testing.T{}: nothing may
+// ever run its cleanups, and its note would be printed after PASS.
+func For(t testing.TB) *Note {
+	root, isRunning := runOf(t)
+	if !isOn(isRunning) {
+		return nil
+	}
+	n := New(t.Name())
+	if n != nil {
+		n.root = root
+	}
+	return n
+}
+
+// New is [For] by a test's name. It cannot tell when the tests end, so a watcher may
+// have to start and stop for this note alone.
 func New(test string) *Note {
-	if !testing.Testing() {
+	if stderr == nil || !isOn(true) {
 		return nil
 	}
 	b, err := sharedBoard()
@@ -109,18 +118,17 @@ func (n *Note) Fill(seed uint64, count int) {
 	if n == nil {
 		return
 	}
-	seedBytes, countBytes := number(seed), number(uint64(count))
+	// What the digits leave of a blank is zero bytes, which the watcher drops.
+	var seedText [len("18446744073709551557")]byte
+	var countText [len("2147483629")]byte
+	strconv.AppendUint(seedText[:0], seed, 10)
+	strconv.AppendInt(countText[:0], int64(count), 10)
 	for _, at := range n.seeds {
-		n.space.put(at, seedBytes[:])
+		n.space.put(at, seedText[:])
 	}
 	for _, at := range n.counts {
-		n.space.put(at, countBytes[:10])
+		n.space.put(at, countText[:])
 	}
-}
-
-// number returns n as the watcher reads it, padded to the widest blank.
-func number(n uint64) [20]byte {
-	return [20]byte{watcher.Number, byte(n), byte(n >> 8), byte(n >> 16), byte(n >> 24), byte(n >> 32), byte(n >> 40), byte(n >> 48), byte(n >> 56)}
 }
 
 // Erase withdraws the note. It can be written again.
@@ -129,8 +137,8 @@ func (n *Note) Erase() {
 		return
 	}
 	n.space.zero(0, n.length)
-	n.board.release(n.space)
-	*n = Note{board: n.board, header: n.header}
+	n.board.release(n.space, n)
+	*n = Note{board: n.board, header: n.header, root: n.root}
 }
 
 var newline, indent = []byte("\n"), []byte("    ")
@@ -150,19 +158,19 @@ func (n *Note) write(text string) bool {
 }
 
 // grow moves the note to a space of at least the given size, if it needs one. It
-// reports false on a full disk, where the older text stays.
+// reports false without a watcher, and on a full disk, where the older text stays.
 func (n *Note) grow(size int) bool {
 	if size <= n.space.size {
 		return true
 	}
-	larger, err := n.board.reserve(size)
+	larger, err := n.board.reserve(n, size)
 	if err != nil {
 		return false
 	}
 	if n.space.size > 0 {
 		larger.put(0, n.space.prefix(n.length))
 		n.space.zero(0, n.length)
-		n.board.release(n.space)
+		n.board.release(n.space, nil)
 	}
 	n.space = larger
 	return true

@@ -16,7 +16,7 @@ import (
 
 func TestOnlyTheLatestNotesOutliveAKill(t *testing.T) {
 	long := strings.Repeat("x", 100_000)
-	if os.Getenv("WITNESS_VICTIM") != "" {
+	if os.Getenv("WATCH_VICTIM") != "" {
 		erased, shortened, grown, form := watch.New("Erased"), watch.New("Shortened"), watch.New("Grown"), watch.New("Form")
 		erased.Write("this text is withdrawn, and its space is used again")
 		erased.Erase()
@@ -33,7 +33,7 @@ func TestOnlyTheLatestNotesOutliveAKill(t *testing.T) {
 	}
 	temp := t.TempDir()
 	victim := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
-	victim.Env = append(os.Environ(), "WITNESS_VICTIM=1", "TMPDIR="+temp, "TMP="+temp)
+	victim.Env = append(os.Environ(), "WATCH_VICTIM=1", "COMPONO_WATCH=1", "TMPDIR="+temp, "TMP="+temp)
 	output, err := victim.CombinedOutput()
 	require.Error(t, err)
 	assert.Equal(t, "\n--- FAIL: Shortened\n    two\n    lines\n\n--- FAIL: Form\n    case 0, seed 18374686479688335361.\n\n--- FAIL: Grown\n    "+long+"\n", string(output))
@@ -43,7 +43,7 @@ func TestOnlyTheLatestNotesOutliveAKill(t *testing.T) {
 }
 
 func TestAppendedTextOutlivesAKill(t *testing.T) {
-	if os.Getenv("WITNESS_VICTIM") != "" {
+	if os.Getenv("WATCH_VICTIM") != "" {
 		note := watch.New("Drawing")
 		note.WriteForm("case " + strconv.Itoa(watch.CountBlank))
 		draw := []byte("\nx = 1")
@@ -62,14 +62,14 @@ func TestAppendedTextOutlivesAKill(t *testing.T) {
 		select {}
 	}
 	victim := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
-	victim.Env = append(os.Environ(), "WITNESS_VICTIM=1")
+	victim.Env = append(os.Environ(), "WATCH_VICTIM=1", "COMPONO_WATCH=1")
 	output, err := victim.CombinedOutput()
 	require.Error(t, err)
 	assert.Equal(t, "\n--- FAIL: Drawing\n    case 7"+strings.Repeat("\n    x = 1", 2000)+"0\n", string(output))
 }
 
-func TestTheWatcherImportsOnlySyscall(t *testing.T) {
-	pkg, err := build.ImportDir("watcher", 0)
+func TestTheWindowsWatcherImportsOnlySyscall(t *testing.T) {
+	pkg, err := build.ImportDir("early", 0)
 	require.NoError(t, err)
 	assert.Equal(t, []string{"syscall"}, pkg.Imports)
 }

@@ -110,7 +110,7 @@ func (s *seeding) wanted() []runner.Case {
 // explainFailure sees to it that a failure of the target comes with a seed.
 func (s *seeding) explainFailure() {
 	s.f.Helper()
-	start, fuzzing, note := time.Now(), isCoordinator(), watch.New(s.f.Name())
+	start, fuzzing, note := time.Now(), isCoordinator(), watch.For(s.f)
 	note.Write(s.wholeRun())
 	s.f.Cleanup(func() {
 		text := ""

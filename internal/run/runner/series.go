@@ -52,7 +52,7 @@ type series struct {
 
 func (s *series) run() bool {
 	s.T.Helper()
-	s.note = watch.New(s.T.Name())
+	s.note = watch.For(s.T)
 	defer s.note.Erase()
 	s.items = mix.Children(uint64(s.Root.ForkKey("CreateMany")), mix.Key)
 	s.watchOuter = !s.T.Failed()

@@ -5,7 +5,6 @@ package watch
 import (
 	"errors"
 	"os"
-	"syscall"
 )
 
 // window is never opened: WebAssembly, for one, cannot start a watcher.
@@ -21,4 +20,6 @@ func (window) prefix(int) []byte { return nil }
 
 func createUnnamed() (*os.File, error) { return nil, errors.ErrUnsupported }
 
-func ownProcessGroup() *syscall.SysProcAttr { return nil }
+func startWatcher(*os.File) (*watcher, error) { return nil, errors.ErrUnsupported }
+
+func ownStderr() *os.File { return nil }

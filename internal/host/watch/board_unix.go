@@ -28,5 +28,3 @@ func createUnnamed() (*os.File, error) {
 	}
 	return file, os.Remove(file.Name())
 }
-
-func ownProcessGroup() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }

@@ -45,7 +45,3 @@ func createUnnamed() (*os.File, error) {
 	}
 	return os.NewFile(uintptr(handle), name), nil
 }
-
-func ownProcessGroup() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
-}
