@@ -25,7 +25,7 @@ const (
 	grace = 30 * time.Second
 )
 
-// Status is how a target has fared.
+// Status is the outcome for one target.
 type Status string
 
 // The statuses.
@@ -60,7 +60,8 @@ type Campaign struct {
 	Progress *Progress
 }
 
-type entrant struct {
+// A job is a target that has been built, and can be given turns.
+type job struct {
 	*Result
 	target target.Target
 	binary *testbin.Binary
@@ -70,27 +71,27 @@ type entrant struct {
 // Run fuzzes the targets until the budget is spent, all have failed, or ctx ends.
 func (c *Campaign) Run(ctx context.Context, targets []target.Target) []Result {
 	results := make([]Result, len(targets))
-	var live []entrant
+	var live []job
 	for i, t := range targets {
 		results[i] = Result{Package: t.Package.ImportPath, Target: t.Name, Status: NotRun}
 		binary, err := c.prepare(ctx, t)
 		if err == nil {
-			live = append(live, entrant{&results[i], t, binary, c.flags(ctx, t, binary)})
+			live = append(live, job{&results[i], t, binary, c.flags(ctx, t, binary)})
 		} else if ctx.Err() == nil {
 			results[i].Status, results[i].Report = Broken, err.Error()
 		}
 	}
 	if c.Runs > 0 {
-		for _, e := range live {
-			c.fuzz(ctx, e, 0)
+		for _, j := range live {
+			c.fuzz(ctx, j, 0)
 		}
 	} else {
-		share(c.Time, slices.Clone(live), func(e entrant, turn time.Duration) (time.Duration, bool) {
-			return c.fuzz(ctx, e, turn), e.Status == OK && ctx.Err() == nil
+		share(c.Time, slices.Clone(live), func(j job, turn time.Duration) (time.Duration, bool) {
+			return c.fuzz(ctx, j, turn), j.Status == OK && ctx.Err() == nil
 		})
 	}
-	for _, e := range live {
-		e.checkTested(ctx.Err() != nil)
+	for _, j := range live {
+		j.checkTested(ctx.Err() != nil)
 	}
 	return results
 }
@@ -119,14 +120,14 @@ func (c *Campaign) flags(ctx context.Context, t target.Target, binary *testbin.B
 	return flags
 }
 
-// share deals out the budget in rounds. play reports the time that it used, and whether
-// the player wants more. What a player leaves unused goes to the others, and each gets
+// share divides the budget in rounds. run reports the time that it used, and whether
+// the job wants more. What a job leaves unused goes to the others, and each gets
 // at least one turn.
-func share[P any](budget time.Duration, players []P, play func(P, time.Duration) (time.Duration, bool)) {
-	for first := true; len(players) > 0 && (first || budget >= minTurn*time.Duration(len(players))); first = false {
-		waiting := time.Duration(len(players))
-		players = slices.DeleteFunc(players, func(p P) bool {
-			used, more := play(p, min(max(budget/waiting, minTurn), maxTurn))
+func share[J any](budget time.Duration, jobs []J, run func(J, time.Duration) (time.Duration, bool)) {
+	for first := true; len(jobs) > 0 && (first || budget >= minTurn*time.Duration(len(jobs))); first = false {
+		waiting := time.Duration(len(jobs))
+		jobs = slices.DeleteFunc(jobs, func(j J) bool {
+			used, more := run(j, min(max(budget/waiting, minTurn), maxTurn))
 			budget -= used
 			waiting--
 			return !more
@@ -136,8 +137,8 @@ func share[P any](budget time.Duration, players []P, play func(P, time.Duration)
 
 var errOverrun = errors.New("overrun")
 
-// fuzz gives e one turn, and returns the time that it took. A zero turn is c.Runs long.
-func (c *Campaign) fuzz(ctx context.Context, e entrant, turn time.Duration) time.Duration {
+// fuzz gives j one turn, and returns the time that it took. A zero turn is c.Runs long.
+func (c *Campaign) fuzz(ctx context.Context, j job, turn time.Duration) time.Duration {
 	if ctx.Err() != nil {
 		return 0
 	}
@@ -148,23 +149,23 @@ func (c *Campaign) fuzz(ctx context.Context, e entrant, turn time.Duration) time
 		ctx, cancel = context.WithTimeoutCause(ctx, turn+overtime, errOverrun)
 		defer cancel()
 	}
-	flags := append([]string{"-test.fuzztime=" + length}, e.flags...)
-	c.Progress.starting(e.target, length)
+	flags := append([]string{"-test.fuzztime=" + length}, j.flags...)
+	c.Progress.starting(j.target, length)
 	log := &fuzzLog{onStatus: c.Progress.status}
 	start := time.Now()
-	err := e.binary.Fuzz(ctx, e.target, log, grace, flags...)
+	err := j.binary.Fuzz(ctx, j.target, log, grace, flags...)
 	used := time.Since(start)
 
-	e.Seconds += used.Seconds()
-	e.Execs += log.execs
-	e.New += log.added
-	e.judge(log, err, context.Cause(ctx))
-	c.Progress.finished(*e.Result)
+	j.Seconds += used.Seconds()
+	j.Execs += log.execs
+	j.New += log.added
+	j.setStatus(log, err, context.Cause(ctx))
+	c.Progress.finished(*j.Result)
 	return used
 }
 
-// judge sets the status after a turn that ended with err, and was stopped if stop is not nil.
-func (r *Result) judge(log *fuzzLog, err, stop error) {
+// setStatus sets the status after a turn that ended with err, and was stopped if stop is not nil.
+func (r *Result) setStatus(log *fuzzLog, err, stop error) {
 	switch {
 	case log.failed():
 		r.Status, r.Report = Failed, log.report()
@@ -179,7 +180,7 @@ func (r *Result) judge(log *fuzzLog, err, stop error) {
 	}
 }
 
-// checkTested takes back the OK of a target that the fuzzer never got to mutate.
+// checkTested changes OK to another status if the fuzzer never got past the inputs that it had.
 func (r *Result) checkTested(interrupted bool) {
 	switch {
 	case r.Status != OK || r.Execs > 0:

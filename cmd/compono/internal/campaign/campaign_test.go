@@ -67,7 +67,7 @@ func TestJudge(t *testing.T) {
 		_, err := io.Copy(log, iotest.OneByteReader(strings.NewReader(test.output)))
 		require.NoError(t, err)
 		r := Result{Status: NotRun, Execs: log.execs}
-		r.judge(log, test.err, test.stop)
+		r.setStatus(log, test.err, test.stop)
 		r.checkTested(test.stop != nil)
 		assert.Equal(t, test.want, r.Status, name)
 		assert.Contains(t, r.Report, test.report, name)

@@ -47,7 +47,7 @@ func (p *Progress) status(text string) {
 }
 
 func (p *Progress) finished(r Result) {
-	p.line(fmt.Sprintf("    %s: %s", r.Status, r.Effort()))
+	p.line(fmt.Sprintf("    %s: %.1fs, %s, %s", r.Status, r.Seconds, report.Count(int(r.Execs), "exec"), report.Count(int(r.New), "new input")))
 }
 
 func (p *Progress) line(text string) {
@@ -56,9 +56,4 @@ func (p *Progress) line(text string) {
 	}
 	fmt.Fprintln(p.Out, text)
 	p.lastLine = time.Now()
-}
-
-// Effort says how much the target was fuzzed.
-func (r Result) Effort() string {
-	return fmt.Sprintf("%.1fs, %s, %s", r.Seconds, report.Count(int(r.Execs), "exec"), report.Count(int(r.New), "new input"))
 }

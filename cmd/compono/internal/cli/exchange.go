@@ -15,7 +15,8 @@ var importCommand = command{
 	help: `Import saves raw inputs, such as a crash file of libFuzzer or OSS-Fuzz, in the
 target's folder under testdata/fuzz, and prints the path of each new file. TARGET is
 a name such as FuzzParse. It must take one []byte or one string, or call fuzz.Run.
-For fuzz.Run, an input of fuzz.LibFuzzer becomes a pinned recipe.
+For fuzz.Run, an input of fuzz.LibFuzzer becomes a pinned recipe. The .summary files
+of ClusterFuzzLite are logs, and are passed over.
 
 Import a whole corpus with -cache, and let compono keep choose from it.`,
 	declare: declareImport,

@@ -24,7 +24,8 @@ that target's remaining time to the others. It ends with a summary and the repor
 of each failure. Inputs go where go test -fuzz puts them: failing ones to
 testdata/fuzz, and those that add coverage to the build cache.
 
-Ctrl-C lets the running target save its work, and then prints the summary.`,
+Ctrl-C lets the running target save its work, and then prints the summary. As with
+go test -fuzz, that is a normal way to stop: the status is 0 if nothing failed.`,
 	declare: declareFuzz,
 }
 
@@ -33,9 +34,9 @@ func declareFuzz(flags *flag.FlagSet) action {
 	asJSON := flags.Bool("json", false, "print a line of JSON for each target instead of the summary")
 	race := flags.Bool("race", false, "build with the race detector")
 	parallel := flags.Uint("parallel", 0, "run `n` fuzzing processes (default: one for each core)")
-	plan := campaign.Campaign{Time: 10 * time.Minute}
+	run := campaign.Campaign{Time: 10 * time.Minute}
 	flags.Func("time", "the `duration` to share among all targets, or Nx for N runs of each (default 10m)", func(text string) (err error) {
-		plan.Time, plan.Runs, err = parseBudget(text)
+		run.Time, run.Runs, err = parseBudget(text)
 		return err
 	})
 	return func(ctx context.Context, c *console, patterns []string) error {
@@ -47,13 +48,13 @@ func declareFuzz(flags *flag.FlagSet) action {
 		if *race {
 			buildFlags = []string{"-race"}
 		}
-		if plan.Builder, err = selected.builder(buildFlags...); err != nil {
+		if run.Builder, err = selected.builder(buildFlags...); err != nil {
 			return err
 		}
-		defer plan.Builder.Close()
-		plan.Parallel = int(*parallel)
-		plan.Progress = &campaign.Progress{Out: c.stderr, Live: isTerminal(c.stderr)}
-		return conclude(c, plan.Run(ctx, targets), *asJSON)
+		defer run.Builder.Close()
+		run.Parallel = int(*parallel)
+		run.Progress = &campaign.Progress{Out: c.stderr, Live: isTerminal(c.stderr)}
+		return printResults(c, run.Run(ctx, targets), *asJSON)
 	}
 }
 
@@ -78,8 +79,8 @@ func isTerminal(w io.Writer) bool {
 	return err == nil && info.Mode()&os.ModeCharDevice != 0
 }
 
-// conclude prints the errors, the reports and last the summary, which stays on the screen.
-func conclude(c *console, results []campaign.Result, asJSON bool) error {
+// printResults prints the errors, the reports and last the summary, which stays on the screen.
+func printResults(c *console, results []campaign.Result, asJSON bool) error {
 	for _, r := range results {
 		if r.Status == campaign.Broken {
 			c.fail(errors.New(r.Report))
@@ -99,8 +100,8 @@ func conclude(c *console, results []campaign.Result, asJSON bool) error {
 		}
 		c.fail(table.Flush())
 	}
-	if !slices.ContainsFunc(results, func(r campaign.Result) bool { return r.Status != campaign.Skipped }) {
-		return errors.New("every target was skipped, so nothing was fuzzed")
+	if !slices.ContainsFunc(results, func(r campaign.Result) bool { return r.Status != campaign.Skipped && r.Status != campaign.NotRun }) {
+		return errors.New("every target was skipped or not run, so nothing was fuzzed")
 	}
 	return nil
 }

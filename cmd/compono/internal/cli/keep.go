@@ -68,6 +68,9 @@ func printPlan(c *console, p *keep.Plan, dryRun bool) {
 		if p.Unusable > 0 {
 			c.printf(" (%d damaged or no longer fitting)", p.Unusable)
 		}
+		if p.Skipped > 0 {
+			c.printf(" (%d skipped by the body)", p.Skipped)
+		}
 		if p.After > 0 {
 			c.printf("; statements covered: %d, was %d", p.After, p.Before)
 		}

@@ -30,7 +30,7 @@ func declareList(flags *flag.FlagSet) action {
 	return func(ctx context.Context, c *console, patterns []string) error {
 		targets, err := selected.many(ctx, c, patterns)
 		if err != nil {
-			c.note("%v", err) // an empty list is a true answer
+			c.note("%v", err) // finding no targets is not a failure of list
 		}
 		table := newTable(c)
 		for i, t := range targets {

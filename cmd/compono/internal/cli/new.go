@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 
+	"github.com/compono-go/compono/cmd/compono/internal/gotool"
 	"github.com/compono-go/compono/cmd/compono/internal/scaffold"
+	"github.com/compono-go/compono/cmd/compono/internal/target"
 )
 
 var newCommand = command{
@@ -39,7 +39,7 @@ func declareNew(flags *flag.FlagSet) action {
 		files, err := scaffold.Files(ctx, selected.buildFlags(), args[0], args[1:])
 		var imports []string
 		for _, file := range files {
-			path := relative(file.Path)
+			path := target.Relative(file.Path)
 			switch {
 			case file.Err != nil:
 				c.fail(file.Err)
@@ -61,15 +61,6 @@ func declareNew(flags *flag.FlagSet) action {
 	}
 }
 
-// relative shortens a path that is below the current folder.
-func relative(path string) string {
-	dir, _ := os.Getwd()
-	if short, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(short) {
-		return short
-	}
-	return path
-}
-
 func create(path string, content []byte) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if errors.Is(err, fs.ErrExist) {
@@ -85,8 +76,8 @@ func create(path string, content []byte) error {
 // noteMissing tells the user if go.mod does not provide the imports yet. It leaves go.mod alone.
 func noteMissing(ctx context.Context, c *console, buildFlags, imports []string) {
 	slices.Sort(imports)
-	list := exec.CommandContext(ctx, "go", slices.Concat([]string{"list", "-deps"}, buildFlags, slices.Compact(imports))...)
-	if list.Run() != nil && ctx.Err() == nil {
+	_, err := gotool.Output(ctx, slices.Concat([]string{"list", "-deps"}, buildFlags, slices.Compact(imports))...)
+	if err != nil && ctx.Err() == nil {
 		c.note("the module does not require all that the new file imports; run go mod tidy")
 	}
 }

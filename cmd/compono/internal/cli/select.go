@@ -52,7 +52,7 @@ func (s *selection) builder(flags ...string) (*testbin.Builder, error) {
 }
 
 // many returns the selected targets. It reports unreadable packages to c and goes on
-// with the others. The error says why the result is empty, unless c has been told.
+// with the others. If there are no targets and nothing was reported, the error says why.
 func (s *selection) many(ctx context.Context, c *console, patterns []string) ([]target.Target, error) {
 	targets, err := target.Find(ctx, s.buildFlags(), patterns)
 	if err != nil && len(patterns) == 0 && strings.Contains(err.Error(), "no Go files") {

@@ -29,7 +29,7 @@ func Export(ctx context.Context, builder *testbin.Builder, t target.Target, dest
 	}
 	cached, _ := t.Cached() // the damaged ones are counted as unusable
 	inputs := payloads(slices.Concat(saved, cached))
-	if err := toStream(ctx, builder, t, inputs, len(saved)); err != nil {
+	if err := toLibFuzzer(ctx, builder, t, inputs, len(saved)); err != nil {
 		return 0, 0, err
 	}
 	files := map[string][]byte{}
@@ -75,9 +75,9 @@ func payloads(entries []corpus.Entry) []testbin.Input {
 	return inputs
 }
 
-// toStream rewrites the inputs of a fuzz.Run target for fuzz.LibFuzzer, which cannot
-// mutate a recipe and has no words from the source to look up. The saved ones come first.
-func toStream(ctx context.Context, builder *testbin.Builder, t target.Target, inputs []testbin.Input, saved int) error {
+// toLibFuzzer rewrites the inputs of a fuzz.Run target for fuzz.LibFuzzer, which cannot mutate
+// a recipe and has no dictionary. saved is how many of the first inputs are from testdata.
+func toLibFuzzer(ctx context.Context, builder *testbin.Builder, t target.Target, inputs []testbin.Input, saved int) error {
 	binary, err := builder.Build(ctx, t.Package)
 	if err != nil {
 		return err

@@ -80,7 +80,7 @@ func adapt(ctx context.Context, binary *testbin.Binary, t target.Target, inputs 
 	if slices.ContainsFunc(inputs, func(in testbin.Input) bool { return in.Source == givenRecipe }) {
 		return false, fmt.Errorf("%s does not call fuzz.Run, so it would take a recipe for plain text; name the target that printed it", t)
 	}
-	sandbox, err := binary.NewSandbox(t)
+	sandbox, err := binary.NewSandbox(ctx, t)
 	if err != nil {
 		return false, err
 	}
@@ -109,6 +109,11 @@ func readSources(sources []string) ([]testbin.Input, error) {
 			return nil, fmt.Errorf("%s holds no files", source)
 		}
 		inputs = append(inputs, found...)
+	}
+	// ClusterFuzzLite writes its log of each crash beside the input, as crash-1234.summary.
+	inputs = slices.DeleteFunc(inputs, func(in testbin.Input) bool { return filepath.Ext(in.Source) == ".summary" })
+	if len(inputs) == 0 {
+		return nil, errors.New("a .summary file is the log of a crash; import the file that has its name without .summary")
 	}
 	return inputs, nil
 }

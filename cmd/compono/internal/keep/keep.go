@@ -25,6 +25,8 @@ type Plan struct {
 	// Cached counts the files in the cache. Unusable counts those that are damaged or
 	// no longer fit the target, which Go's fuzzer passes over too.
 	Cached, Unusable int
+	// Skipped counts the cached inputs that the body of a fuzz.Run target skips.
+	Skipped int `json:",omitempty"`
 	// Before and After count the statements that passing saved inputs cover.
 	Before, After int
 	// Pin has the saved files that change from raw bytes to a recipe, and Add the new ones.
@@ -57,7 +59,7 @@ func (p *Plan) Apply() error {
 type job struct {
 	Plan
 	target    target.Target
-	binary    *testbin.Binary
+	sandbox   *testbin.Sandbox
 	converter *testbin.Converter // nil for an ordinary target
 	blocks    blocks
 }
@@ -73,14 +75,20 @@ func Make(ctx context.Context, builder *testbin.Builder, t target.Target, coverP
 	if err := errors.Join(t.CheckEditable(), savedErr, err); err != nil {
 		return nil, err
 	}
-	j.binary, err = builder.Build(ctx, t.Package, "-covermode=atomic", "-coverpkg="+cmp.Or(coverPkg, t.Package.Module+"/..."))
+	binary, err := builder.Build(ctx, t.Package, "-covermode=atomic", "-coverpkg="+cmp.Or(coverPkg, t.Package.Module+"/..."))
 	if err != nil {
 		return nil, err
 	}
-	if j.converter, err = j.binary.Converter(ctx, t); err != nil {
+	if j.converter, err = binary.Converter(ctx, t); err != nil {
 		return nil, err
 	}
 	if err := j.pinSaved(ctx, saved); err != nil {
+		return nil, err
+	}
+	if j.Cached == 0 {
+		return &j.Plan, nil
+	}
+	if j.sandbox, err = binary.NewSandbox(ctx, t); err != nil {
 		return nil, err
 	}
 	cached, err := j.usableCache(ctx)
@@ -94,7 +102,7 @@ func Make(ctx context.Context, builder *testbin.Builder, t target.Target, coverP
 	return &j.Plan, err
 }
 
-// pinSaved replaces the raw inputs among saved with recipes. They keep their names,
+// pinSaved plans to replace the raw inputs among saved with recipes. They keep their names,
 // which a bug report may quote.
 func (j *job) pinSaved(ctx context.Context, saved []corpus.Entry) error {
 	if j.converter == nil {
@@ -137,10 +145,7 @@ func (j *job) usableCache(ctx context.Context) ([]corpus.Entry, error) {
 	if j.converter != nil {
 		return j.pinCached(ctx, cached)
 	}
-	sandbox, err := j.binary.NewSandbox(j.target)
-	if err != nil {
-		return nil, err
-	}
+	var err error
 	var usable []corpus.Entry
 	fits := map[string]bool{}
 	for _, entry := range cached {
@@ -149,7 +154,7 @@ func (j *job) usableCache(ctx context.Context) ([]corpus.Entry, error) {
 			signature += fmt.Sprintf("%T,", arg)
 		}
 		if _, known := fits[signature]; !known {
-			if fits[signature], err = sandbox.Accepts(ctx, entry.Args...); err != nil {
+			if fits[signature], err = j.sandbox.Accepts(ctx, entry.Args...); err != nil {
 				return nil, err
 			}
 		}

@@ -4,8 +4,9 @@ import (
 	"context"
 	"errors"
 	"runtime"
-	"sync"
-	"sync/atomic"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/compono-go/compono/cmd/compono/internal/testbin"
 	"github.com/compono-go/compono/corpus"
@@ -20,37 +21,27 @@ type input struct {
 	failure *testbin.Failure
 }
 
+// skipped reports whether the body of a fuzz.Run target skipped the input. That fails
+// a saved case, which would test nothing, but it is no finding.
+func (in *input) skipped() bool {
+	return in.failure != nil && strings.Contains(in.failure.Output, "the body skips this saved case")
+}
+
 // measure runs each input in a process of its own, as Go's coverage counters are
 // written only at exit and an input may kill the process.
 func (j *job) measure(ctx context.Context, inputs []*input) error {
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	var taken atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(inputs)) {
-		workers.Go(func() {
-			sandbox, err := j.binary.NewSandbox(j.target)
-			for err == nil {
-				i := int(taken.Add(1)) - 1
-				if i >= len(inputs) {
-					return
-				}
-				err = j.measureOne(ctx, sandbox, inputs[i])
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, in := range inputs {
+		group.Go(func() error {
+			profile, err := j.sandbox.Cover(ctx, in.Args)
+			if err == nil {
+				in.covers, err = j.blocks.parse(profile)
+			} else if errors.As(err, &in.failure) {
+				return nil
 			}
-			stop(err)
+			return err
 		})
 	}
-	workers.Wait()
-	return context.Cause(ctx)
-}
-
-func (j *job) measureOne(ctx context.Context, sandbox *testbin.Sandbox, in *input) error {
-	profile, err := sandbox.Cover(ctx, in.Args)
-	if errors.As(err, &in.failure) {
-		return nil
-	}
-	if err == nil {
-		in.covers, err = j.blocks.parse(profile)
-	}
-	return err
+	return group.Wait()
 }

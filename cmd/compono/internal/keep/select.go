@@ -26,6 +26,9 @@ func (j *job) addFromCache(ctx context.Context, savedEntries, cachedEntries []co
 	if err := j.measure(ctx, all); err != nil {
 		return err
 	}
+	j.Skipped = len(cached)
+	cached = slices.DeleteFunc(cached, (*input).skipped)
+	j.Skipped -= len(cached)
 	// Among equals, the smaller file is easier to review.
 	slices.SortStableFunc(cached, func(a, b *input) int { return cmp.Compare(len(a.file), len(b.file)) })
 	have := union(saved...)

@@ -14,6 +14,8 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/packages"
+
+	"github.com/compono-go/compono/cmd/compono/internal/gotool"
 )
 
 // A program is the package under test and all that was loaded with it.
@@ -31,12 +33,18 @@ type program struct {
 type loader struct {
 	ctx        context.Context
 	buildFlags []string
+	env        gotool.Settings
+}
+
+func (l loader) config(mode packages.LoadMode) *packages.Config {
+	// go/packages reads plain output in places, which -json in GOFLAGS would change.
+	env := append(os.Environ(), "GOFLAGS="+l.env.GOFLAGS+" -json=false")
+	return &packages.Config{Context: l.ctx, BuildFlags: l.buildFlags, Env: env, Mode: mode | packages.NeedModule}
 }
 
 // find returns the one package that a pattern names, without its types.
 func (l loader) find(pattern string) (*packages.Package, error) {
-	mode := packages.NeedName | packages.NeedFiles | packages.NeedModule
-	found, err := packages.Load(&packages.Config{Context: l.ctx, BuildFlags: l.buildFlags, Mode: mode}, "pattern="+pattern)
+	found, err := packages.Load(l.config(packages.NeedName|packages.NeedFiles), "pattern="+pattern)
 	switch {
 	case err != nil:
 		return nil, err
@@ -57,23 +65,15 @@ func errorsOf(pkg *packages.Package) error {
 // load type-checks a package and any others, from source. Export data would be
 // quicker, but it lacks function bodies, and its format changes with Go.
 func (l loader) load(path string, others ...string) (*program, error) {
-	builtins, err := l.find("unsafe")
-	if err != nil {
-		return nil, err
+	config := l.config(packages.LoadAllSyntax)
+	config.ParseFile = func(fset *token.FileSet, name string, src []byte) (*ast.File, error) {
+		file, err := parser.ParseFile(fset, name, src, parser.ParseComments|parser.SkipObjectResolution)
+		if file != nil && strings.HasPrefix(name, filepath.Join(l.env.GOROOT, "src")) {
+			dropBodies(file)
+		}
+		return file, err
 	}
-	std := filepath.Dir(builtins.Dir) + string(filepath.Separator)
-	roots, err := packages.Load(&packages.Config{
-		Context:    l.ctx,
-		BuildFlags: l.buildFlags,
-		Mode:       packages.LoadAllSyntax | packages.NeedModule,
-		ParseFile: func(fset *token.FileSet, name string, src []byte) (*ast.File, error) {
-			file, err := parser.ParseFile(fset, name, src, parser.ParseComments|parser.SkipObjectResolution)
-			if file != nil && strings.HasPrefix(name, std) {
-				dropBodies(file)
-			}
-			return file, err
-		},
-	}, append([]string{path}, others...)...)
+	roots, err := packages.Load(config, append([]string{path}, others...)...)
 	if err != nil {
 		return nil, err
 	}

@@ -21,6 +21,8 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/packages"
+
+	"github.com/compono-go/compono/cmd/compono/internal/gotool"
 )
 
 // A File is the test file for one name, or the reason that there is none.
@@ -37,7 +39,11 @@ type File struct {
 // Files returns a file for each named function, method or type of a package. The files
 // belong in that package's folder, or in the current one if it is not in a main module.
 func Files(ctx context.Context, buildFlags []string, pattern string, names []string) ([]File, error) {
-	l := loader{ctx, buildFlags}
+	env, err := gotool.Env(ctx)
+	if err != nil {
+		return nil, err
+	}
+	l := loader{ctx, buildFlags, env}
 	pkg, err := l.find(pattern)
 	if err != nil {
 		return nil, err

@@ -9,12 +9,13 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/compono-go/compono/cmd/compono/internal/gotool"
 )
 
 // listed is the part of the output of go list that is needed here.
@@ -32,12 +33,12 @@ type listed struct {
 // package next to each other. It builds nothing. If some packages cannot be read,
 // it returns the targets of the others with the error.
 func Find(ctx context.Context, buildFlags, patterns []string) ([]Target, error) {
-	cache, err := goOutput(ctx, "env", "GOCACHE")
+	env, err := gotool.Env(ctx)
 	if err != nil {
 		return nil, err
 	}
 	const fields = "-json=ImportPath,Dir,TestGoFiles,XTestGoFiles,Error,Module"
-	out, err := goOutput(ctx, slices.Concat([]string{"list", "-e", "-find", fields}, buildFlags, []string{"--"}, patterns)...)
+	out, err := gotool.Output(ctx, slices.Concat([]string{"list", "-e", "-find", fields}, buildFlags, []string{"--"}, patterns)...)
 	if err != nil {
 		return nil, err
 	}
@@ -48,24 +49,13 @@ func Find(ctx context.Context, buildFlags, patterns []string) ([]Target, error) 
 		if err := decoder.Decode(&l); err != nil {
 			return nil, fmt.Errorf("reading the output of go list: %w", err)
 		}
-		found, err := l.targets(string(bytes.TrimSpace(cache)))
+		found, err := l.targets(env.GOCACHE)
 		if err != nil {
 			errs = append(errs, fmt.Errorf("%s: %w", l.ImportPath, err))
 		}
 		targets = append(targets, found...)
 	}
 	return targets, errors.Join(errs...)
-}
-
-func goOutput(ctx context.Context, args ...string) ([]byte, error) {
-	var stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, "go", args...)
-	cmd.Stderr = &stderr
-	out, err := cmd.Output()
-	if err != nil {
-		return nil, fmt.Errorf("go %s: %w\n%s", args[0], err, bytes.TrimSpace(stderr.Bytes()))
-	}
-	return out, nil
 }
 
 func (l *listed) targets(goCache string) ([]Target, error) {
@@ -95,8 +85,8 @@ func (l *listed) targets(goCache string) ([]Target, error) {
 	return targets, nil
 }
 
-// isFuzzName follows go test, which refuses to build a function of such a name that
-// has another signature than a target's.
+// isFuzzName reports whether go test takes a function of this name for a fuzz target.
+// The signature needs no check: go test refuses to build one that is wrong.
 func isFuzzName(name string) bool {
 	rest, ok := strings.CutPrefix(name, "Fuzz")
 	first, _ := utf8.DecodeRuneInString(rest)

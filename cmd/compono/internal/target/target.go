@@ -32,16 +32,18 @@ type Target struct {
 // String gives the import path and the name.
 func (t Target) String() string { return t.Package.ImportPath + "." + t.Name }
 
-// SavedDir holds the inputs that every go test runs. It is relative to the working
-// directory if it lies below it.
+// SavedDir holds the inputs that every go test runs.
 func (t Target) SavedDir() string {
-	dir := filepath.Join(t.Package.Dir, "testdata", "fuzz", t.Name)
-	if wd, err := os.Getwd(); err == nil {
-		if rel, err := filepath.Rel(wd, dir); err == nil && filepath.IsLocal(rel) {
-			return rel
-		}
+	return Relative(filepath.Join(t.Package.Dir, "testdata", "fuzz", t.Name))
+}
+
+// Relative shortens a path that lies below the working directory.
+func Relative(path string) string {
+	wd, _ := os.Getwd()
+	if rel, err := filepath.Rel(wd, path); err == nil && filepath.IsLocal(rel) {
+		return rel
 	}
-	return dir
+	return path
 }
 
 // CacheDir holds the inputs that added coverage under go test -fuzz.

@@ -17,7 +17,7 @@ import (
 )
 
 // A Converter turns the raw inputs of a fuzz.Run target into recipes, and back. Only
-// the test binary has the generator that this takes, so it does the work.
+// the test binary has the generator that is needed, so it does the work.
 type Converter struct {
 	binary *Binary
 	target target.Target
@@ -35,7 +35,7 @@ type Input struct {
 // target, and an error if t fails that early.
 func (b *Binary) Converter(ctx context.Context, t target.Target) (*Converter, error) {
 	c := &Converter{binary: b, target: t}
-	job, err := c.serve(ctx, convert.Pin, nil)
+	job, err := c.request(ctx, convert.Pin, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +51,7 @@ func (c *Converter) Convert(ctx context.Context, conversion string, inputs []Inp
 	if len(inputs) == 0 {
 		return nil
 	}
-	job, err := c.serve(ctx, conversion, inputs)
+	job, err := c.request(ctx, conversion, inputs)
 	if err != nil {
 		return err
 	}
@@ -86,8 +86,8 @@ func (c *Converter) CheckRecipes(ctx context.Context, inputs []Input) error {
 	return err
 }
 
-// serve runs the target once, and returns the folder in which it answered.
-func (c *Converter) serve(ctx context.Context, conversion string, inputs []Input) (string, error) {
+// request runs the target once, and returns the folder in which it answered.
+func (c *Converter) request(ctx context.Context, conversion string, inputs []Input) (string, error) {
 	root, err := os.MkdirTemp(c.binary.scratch, "")
 	if err != nil {
 		return "", err

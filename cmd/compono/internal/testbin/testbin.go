@@ -43,7 +43,7 @@ func NewBuilder(flags ...string) (*Builder, error) {
 // Close removes the binaries, and all that was made to run them.
 func (b *Builder) Close() { os.RemoveAll(b.dir) }
 
-// Build returns the test binary of pkg. The extra flags count only the first time.
+// Build returns the test binary of pkg. It builds only at the first call for pkg, with the extra flags of that call.
 func (b *Builder) Build(ctx context.Context, pkg *target.Package, extra ...string) (*Binary, error) {
 	if _, ok := b.built[pkg]; !ok {
 		binary, err := b.compile(ctx, pkg, extra)
@@ -60,7 +60,7 @@ func (b *Builder) compile(ctx context.Context, pkg *target.Package, extra []stri
 	// Windows needs the suffix, and programs look for ".test" to tell that they are tests.
 	path := filepath.Join(dir, filepath.Base(pkg.Dir)+".test"+exeSuffix)
 	var out bytes.Buffer
-	args := slices.Concat([]string{"test", "-c", "-vet=off", "-o", path}, b.flags, extra, []string{pkg.ImportPath})
+	args := slices.Concat([]string{"test", "-c", "-json=false", "-vet=off", "-o", path}, b.flags, extra, []string{pkg.ImportPath})
 	cmd := exec.CommandContext(ctx, "go", args...)
 	cmd.Env = append(cmd.Environ(), "GOTMPDIR="+dir) // an interrupted go command leaves its files
 	if err := run(cmd, &out, time.Second); err != nil {
