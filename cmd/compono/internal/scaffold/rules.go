@@ -1,6 +1,7 @@
 package scaffold
 
 import (
+	"cmp"
 	"go/types"
 	"reflect"
 	"slices"
@@ -55,7 +56,7 @@ func (r *rules) write(t types.Type) (ends bool) {
 	case standInFor(t) != "":
 		r.standIn(t)
 	case r.staysZero(t):
-		r.zero(t, "since it holds live state")
+		r.zero(t, "since it cannot be filled field by field")
 	case types.IsInterface(t):
 		return r.implement(t)
 	case kindIs[*types.Struct](t):
@@ -211,7 +212,8 @@ func (r *rules) members(t types.Type, name string, open bool) (ends bool) {
 		return ends
 	}
 	if len(unmade) > 0 {
-		r.add(comment("TODO: in %s these stay nil, since nothing makes funcs or channels: %s. Fill them with compose.At if the code needs them.", r.show(t), strings.Join(unmade, ", ")))
+		r.add(comment("TODO: in %s these stay nil, since nothing makes funcs or channels: %s. Fill them with compose.At if the code needs them.",
+			cmp.Or(name, r.show(t)), strings.Join(unmade, ", ")))
 	}
 	if name == "" && len(skipped)+len(maps) > 0 {
 		name = r.spell(t)
