@@ -2,7 +2,9 @@ package saved
 
 import (
 	"fmt"
+	"hash/crc32"
 	"hash/fnv"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -25,6 +27,30 @@ func Dir(test string, nth int) string {
 		dir += "#" + strconv.Itoa(nth)
 	}
 	return dir
+}
+
+// withoutTwins joins root and dir, and renames each folder of dir that would differ
+// only in case from one that exists. The go tool refuses a module that has both GET
+// and get, and macOS and Windows take them for one. The later of the two has a hash of
+// its name appended, and keeps that name even if the other is deleted.
+func withoutTwins(root, dir string) string {
+	for i, name := range strings.Split(dir, string(filepath.Separator)) {
+		// The go tool itself decides on testdata/fuzz, and on a fuzz target's folder.
+		if i < 2 || i == 2 && strings.HasPrefix(name, "Fuzz") && !strings.Contains(name, "#") {
+			root = filepath.Join(root, name)
+			continue
+		}
+		entries, _ := os.ReadDir(root) // a folder that is missing holds no twin
+		exists, hasTwin := map[string]bool{}, false
+		for _, entry := range entries {
+			exists[entry.Name()], hasTwin = true, hasTwin || strings.EqualFold(entry.Name(), name)
+		}
+		if renamed := fmt.Sprintf("%s~%08x", name, crc32.ChecksumIEEE([]byte(name))); exists[renamed] || hasTwin && !exists[name] {
+			name = renamed
+		}
+		root = filepath.Join(root, name)
+	}
+	return root
 }
 
 // safeName percent-encodes what Linux, macOS, Windows or a module's zip file

@@ -7,7 +7,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
 
 	"github.com/compono-go/compono/corpus"
 	"github.com/compono-go/compono/internal/data/recipe"
@@ -16,22 +20,35 @@ import (
 // packageDir is where go test started this process.
 var packageDir, _ = os.Getwd()
 
-// Folder holds the saved cases of one property. The zero Folder holds none.
-type Folder struct {
-	// dir is below the working directory, and home is the same below the package.
-	dir, home string
+// scratchDir, if set, takes the package's place as the folder that cases are saved below.
+var scratchDir atomic.Pointer[string]
+
+// Isolate moves a test of Compono itself to a temporary folder, and saves its cases there.
+func Isolate(t testing.TB) {
+	dir := t.TempDir()
+	t.Chdir(dir)
+	before := scratchDir.Swap(&dir)
+	t.Cleanup(func() { scratchDir.Store(before) })
 }
 
-// Open returns the folder of a test's nth property, from 1, below the working
-// directory. It stays there if a body changes that directory. If the test has
-// changed it already, the package's own cases still load.
+// Folder holds the saved cases of one property. The zero Folder holds none.
+type Folder struct {
+	// dir is the folder's usual path, relative to home or to workDir.
+	dir string
+	// home is where cases are saved. workDir is the working directory, if the test has
+	// changed that. Cases are only read there, where earlier releases saved them.
+	home, workDir string
+}
+
+// Open returns the folder of a test's nth property, from 1. It is in the package,
+// whatever the working directory: that may be a TempDir, which Go will delete.
 func Open(test string, nth int) Folder {
-	dir := Dir(test, nth)
-	home := filepath.Join(packageDir, dir)
-	if abs, err := filepath.Abs(dir); err == nil {
-		dir = abs
+	f := Folder{dir: Dir(test, nth), home: packageDir}
+	if scratch := scratchDir.Load(); scratch != nil {
+		f.home = *scratch
 	}
-	return Folder{dir, home}
+	f.workDir, _ = os.Getwd() // without one, relative paths lead nowhere either
+	return f
 }
 
 // File is one saved case.
@@ -47,14 +64,17 @@ func (f Folder) Load() ([]File, error) {
 	if f.dir == "" {
 		return nil, nil
 	}
-	entries, err := corpus.ReadDir(f.dir)
-	if !sameFolder(f.dir, f.home) {
-		more, moreErr := corpus.ReadDir(f.home)
-		entries, err = append(more, entries...), errors.Join(moreErr, err)
-	}
+	var entries []corpus.Entry
 	var errs []error
-	if err != nil {
-		errs = append(errs, errors.New(shown(err.Error())))
+	var read []string
+	for _, dir := range []string{filepath.Join(packageDir, f.dir), withoutTwins(f.home, f.dir), filepath.Join(f.workDir, f.dir)} {
+		if slices.ContainsFunc(read, func(other string) bool { return sameFolder(dir, other) }) {
+			continue
+		}
+		more, err := corpus.ReadDir(dir)
+		if entries, read = append(entries, more...), append(read, dir); err != nil {
+			errs = append(errs, errors.New(shown(err.Error())))
+		}
 	}
 	var files []File
 	for _, entry := range entries {
@@ -88,14 +108,17 @@ func parse(args []any) (*recipe.Recipe, error) {
 // returns the file's path. Each form replaces the one before it, which is removed
 // only afterwards, so a kill at any moment leaves the case on disk.
 func (f Folder) Keeper() func(recipe string) (path string, err error) {
+	var dir, previous string
 	older := map[string]bool{}
-	entries, _ := os.ReadDir(f.dir) // a folder that cannot be read has nothing to protect
-	for _, entry := range entries {
-		older[entry.Name()] = true
-	}
-	previous := ""
 	return func(recipe string) (string, error) {
-		path, err := corpus.Write(f.dir, []byte(recipe))
+		if dir == "" {
+			dir = f.create()
+			entries, _ := os.ReadDir(dir) // a folder that cannot be read has nothing to protect
+			for _, entry := range entries {
+				older[entry.Name()] = true
+			}
+		}
+		path, err := corpus.Write(dir, []byte(recipe))
 		if err != nil {
 			return "", errors.New(shown(err.Error()))
 		}
@@ -105,6 +128,18 @@ func (f Folder) Keeper() func(recipe string) (path string, err error) {
 		previous = path
 		return shown(path), nil
 	}
+}
+
+// creating keeps parallel tests from making two folders whose names differ only in case.
+var creating sync.Mutex
+
+// create makes the folder to save in, and returns its path.
+func (f Folder) create() string {
+	creating.Lock()
+	defer creating.Unlock()
+	dir := withoutTwins(f.home, f.dir)
+	_ = os.MkdirAll(dir, 0o777) // the write that follows fails too, and says why
+	return dir
 }
 
 // shown makes the paths in text relative to the package.

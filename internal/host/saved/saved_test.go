@@ -1,8 +1,10 @@
 package saved_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -11,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/compono-go/compono/corpus"
 	"github.com/compono-go/compono/internal/host/saved"
 )
 
@@ -60,7 +63,7 @@ func recipes(t *testing.T, folder saved.Folder) (texts []string, err error) {
 }
 
 func TestLoadNamesEachBadFileAndKeepsTheRest(t *testing.T) {
-	t.Chdir(t.TempDir())
+	saved.Isolate(t)
 	const header = "go test fuzz v1\n"
 	files := map[string][2]string{
 		"crlf":    {"go test fuzz v1\r\n\r\n[]byte(\"v1:1{*,A=1}\")\r\n\r\n", ""},
@@ -93,7 +96,7 @@ func TestLoadNamesEachBadFileAndKeepsTheRest(t *testing.T) {
 }
 
 func TestAKeeperReplacesOnlyItsOwnFile(t *testing.T) {
-	t.Chdir(t.TempDir())
+	saved.Isolate(t)
 	folder := saved.Open("TestX", 1)
 	t.Chdir(t.TempDir())
 	_, err := folder.Keeper()("v1:1{*,A=1}")
@@ -111,7 +114,7 @@ func TestAKeeperReplacesOnlyItsOwnFile(t *testing.T) {
 }
 
 func TestAReaderNeverMeetsHalfAFile(t *testing.T) {
-	t.Chdir(t.TempDir())
+	saved.Isolate(t)
 	folder := saved.Open("TestX", 1)
 	var wg sync.WaitGroup
 	for _, letter := range "abcd" {
@@ -127,4 +130,64 @@ func TestAReaderNeverMeetsHalfAFile(t *testing.T) {
 	wg.Wait()
 	texts, _ := recipes(t, folder)
 	assert.Len(t, texts, 40)
+}
+
+func TestCasesAreSavedInThePackageAfterChdir(t *testing.T) {
+	home, err := os.Getwd()
+	require.NoError(t, err)
+	t.Cleanup(func() {
+		assert.NoError(t, os.RemoveAll(filepath.Join(home, saved.Dir("TestX", 1))))
+		// These go only if they are empty.
+		_, _ = os.Remove(filepath.Join(home, "testdata", "fuzz")), os.Remove(filepath.Join(home, "testdata"))
+	})
+	t.Chdir(t.TempDir())
+	_, err = corpus.Write(saved.Dir("TestX", 1), []byte("v1:1{*,A=1}")) // where the first release saved
+	require.NoError(t, err)
+
+	folder := saved.Open("TestX", 1)
+	path, err := folder.Keeper()("v1:1{*,A=2}")
+	require.NoError(t, err)
+	assert.Equal(t, saved.Dir("TestX", 1), filepath.Dir(path))
+	assert.FileExists(t, filepath.Join(home, path))
+	texts, err := recipes(t, folder)
+	require.NoError(t, err)
+	assert.Equal(t, []string{"v1:1{*,A=2}", "v1:1{*,A=1}"}, texts)
+}
+
+func TestNoTwoFoldersDifferOnlyInCase(t *testing.T) {
+	saved.Isolate(t)
+	tests := []string{"TestX/GET", "TestX/get", "TestX/Get/a", "TestX/get/A", "TestX/get/a", "Testx/GET", "TestX/K", "TestX/\u212a"}
+	recipeOf := func(i int) string { return fmt.Sprintf("v1:%d{}", i) }
+	var wg sync.WaitGroup
+	for i, test := range tests {
+		wg.Go(func() {
+			_, err := saved.Open(test, 1).Keeper()(recipeOf(i))
+			assert.NoError(t, err)
+		})
+	}
+	wg.Wait()
+	var paths []string
+	require.NoError(t, filepath.WalkDir(".", func(path string, _ os.DirEntry, err error) error {
+		assert.False(t, slices.ContainsFunc(paths, func(other string) bool { return strings.EqualFold(other, path) }), path)
+		paths = append(paths, path)
+		return err
+	}))
+	for i, test := range tests {
+		texts, err := recipes(t, saved.Open(test, 1))
+		require.NoError(t, err)
+		assert.Contains(t, texts, recipeOf(i), test)
+	}
+}
+
+func TestTwinFoldersOfTheFirstReleaseAreRead(t *testing.T) {
+	saved.Isolate(t)
+	for _, name := range []string{"GET", "get"} {
+		_, err := corpus.Write(saved.Dir("TestX/"+name, 1), []byte("v1:1{*,A="+name+"}"))
+		require.NoError(t, err)
+	}
+	for _, name := range []string{"GET", "get"} {
+		texts, err := recipes(t, saved.Open("TestX/"+name, 1))
+		require.NoError(t, err)
+		assert.Contains(t, texts, "v1:1{*,A="+name+"}")
+	}
 }

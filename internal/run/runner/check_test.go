@@ -30,7 +30,7 @@ var pairs = compose.Of[Pair]()
 
 // isolate gives a test its own testdata, and none of the caller's variables.
 func isolate(t *testing.T) {
-	t.Chdir(t.TempDir())
+	saved.Isolate(t)
 	for _, name := range []string{"COMPONO_SEED", "COMPONO_CASES", "COMPONO_SAVE"} {
 		t.Setenv(name, "")
 	}
