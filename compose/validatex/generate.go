@@ -63,6 +63,9 @@ func (g generator) possible(d *demand, u union) (kept union, err error) {
 				s.measures = nil
 			}
 		}
+		if s.identity != nil && d.elems != nil {
+			s.measures = s.measures.and(compared("lte", g.count(d.elems)))
+		}
 		// Without omitempty, the validator looks into a zero struct too.
 		if s.onlyZero && (!s.omitted && (d.elems != nil || hasTags(t)) || !s.has(reflect.Zero(t))) {
 			s.measures = nil
@@ -72,6 +75,27 @@ func (g generator) possible(d *demand, u union) (kept union, err error) {
 		}
 	}
 	return kept, nil
+}
+
+// count returns a number that the values which meet a demand do not exceed.
+func (g generator) count(d *demand) (n int64) {
+	t, u := spec.Deref(d.typ), d.allowed(g.known)
+	if u.hasNil() && canBeNil(d.typ) {
+		n++
+	}
+	switch class := classOf(t); {
+	case class.isNumber() || class == boolean:
+		for _, s := range u.measures().and(reach(t)) {
+			n += int64(min(uint64(s.hi-s.lo), choice.MaxLength)) + 1
+		}
+	case class == text && !slices.ContainsFunc(u.notNil(), func(s set) bool { return s.listed == nil }):
+		for _, s := range u {
+			n += int64(len(s.listed))
+		}
+	default:
+		return choice.MaxLength
+	}
+	return n
 }
 
 // hasTags reports whether a struct may have tags that its zero value fails.
@@ -99,7 +123,7 @@ func (g generator) values(t reflect.Type, d *demand, u union) (spec.Spec, error)
 	case class == collection && !isUUID(t):
 		checked.Inner, err = g.collection(t, d, u, filled)
 	case class == instant:
-		checked.Inner = g.orZero(t, u, times(t, filled))
+		checked.Inner = g.orZero(t, u, g.times(t, filled))
 	case class == opaque || class == collection:
 		checked.Inner = g.orZero(t, u, g.opaque(t, u, filled))
 	case !u.isShaped() && len(u.measures().and(present(t).measures)) > 0 && class != boolean:
@@ -166,7 +190,8 @@ func (g generator) collection(t reflect.Type, d *demand, u, filled union) (made 
 	if lengths != reach(t)[0] {
 		n.Length = &spec.Bounds{Min: int(lengths.lo), Max: int(lengths.hi)}
 	}
-	if lengths.lo == 0 || !u.hasNil() || g.fixture {
+	// A fixture is not empty, unless it might then never end.
+	if lengths.lo == 0 || !u.hasNil() || g.fixture && !leadsTo(t.Elem(), t, map[reflect.Type]bool{}) {
 		return n, nil
 	}
 	empty := &spec.Narrowed{Typed: n.Typed, Length: &spec.Bounds{}, Key: n.Key, Elem: n.Elem}
@@ -174,4 +199,19 @@ func (g generator) collection(t reflect.Type, d *demand, u, filled union) (made 
 		return either(empty, n), nil
 	}
 	return either(zero(t), n), nil
+}
+
+// leadsTo reports whether a value of type from can hold one of type to.
+func leadsTo(from, to reflect.Type, seen map[reflect.Type]bool) bool {
+	if from == to || seen[from] {
+		return from == to
+	}
+	switch seen[from] = true; {
+	case from.Kind() == reflect.Struct:
+		return slices.ContainsFunc(reflect.VisibleFields(from), func(f reflect.StructField) bool { return leadsTo(f.Type, to, seen) })
+	case from.Kind() == reflect.Pointer || classOf(from) == collection:
+		return leadsTo(from.Elem(), to, seen)
+	default:
+		return false
+	}
 }

@@ -128,7 +128,7 @@ func rangeDomain(t reflect.Type, s span) *choice.Domain {
 }
 
 // times returns the spec of the times of a union, which are in UTC if it bounds them.
-func times(t reflect.Type, u union) spec.Spec {
+func (g generator) times(t reflect.Type, u union) spec.Spec {
 	if !u.isShaped() {
 		return spec.Default(t)
 	}
@@ -137,6 +137,9 @@ func times(t reflect.Type, u union) spec.Spec {
 	if s := u[0]; len(u) == 1 {
 		from = slices.MaxFunc(append([]time.Time{from}, s.notBefore...), time.Time.Compare)
 		to = slices.MinFunc(append([]time.Time{to}, s.notAfter...), time.Time.Compare)
+	}
+	if g.fixture && from.Year() >= 2030 { // past the years of other fixtures
+		to = slices.MinFunc([]time.Time{to, from.AddDate(10, 0, 0)}, time.Time.Compare)
 	}
 	return builtin.Between(from.UTC(), to.UTC())
 }

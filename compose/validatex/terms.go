@@ -29,6 +29,10 @@ func (b *binder) meaning(t reflect.Type, term term) (meaning, error) {
 	case conditionals[term.name] != nil:
 		return b.conditional(t, term)
 	}
+	if other, _ := b.owner.FieldByName(term.param); term.name == "unique" && classOf(spec.Deref(t)) != collection &&
+		(other.Type == nil || other.Type.Kind() == reflect.Pointer) {
+		return nil, errors.New("is for a collection, or names a field that is no pointer")
+	}
 	if op, isCross, ok := comparisonOf(spec.Deref(t), term); ok {
 		return b.comparison(t, op, term.param, isCross)
 	}
@@ -67,6 +71,8 @@ func valueSet(t reflect.Type, term term) (set, error) {
 		return set{measures: listed}, err
 	case numericCodes[name] != "" && class.isInteger():
 		return set{measures: codeMeasures(t, numericCodes[name])}, nil
+	case codes[name] != "" && class.isInteger(): // as among the alternatives of country_code
+		return set{}, nil
 	case name == "port" && class.isInteger():
 		return set{measures: numbersBetween(t, 1, 65535)}, nil
 	case name == "latitude" && class.isNumber():
