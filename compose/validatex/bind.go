@@ -21,6 +21,9 @@ type demand struct {
 	// chains has one chain for each key of Tags that the field has a tag with.
 	chains      [][]step
 	keys, elems *demand
+	// unsupported is about a term that only a user's rule can meet. The term itself
+	// allows any value, so that the others can still sift those of the rule.
+	unsupported error
 }
 
 // A step either excuses some values from the rest of its chain, or needs one of its alternatives to hold.
@@ -89,9 +92,6 @@ type binder struct {
 	reads []int
 	// compares is set if the field is compared with any of them, and copies if it is to equal one.
 	compares, copies bool
-	// unknown is the first term that is not the validator's, or is not supported.
-	// It allows any value, so that the other terms still count if a rule fills the field.
-	unknown string
 }
 
 // bind returns what the chains ask of a t, or nil if there are none.
@@ -103,7 +103,7 @@ func (b *binder) bind(t reflect.Type, chains []*chain) (d *demand, err error) {
 	var keys, elems []*chain
 	alternatives := 1
 	for _, c := range chains {
-		steps, err := b.bindSteps(t, c)
+		steps, err := b.bindSteps(d, c)
 		if err != nil {
 			return nil, err
 		}
@@ -123,19 +123,20 @@ func (b *binder) bind(t reflect.Type, chains []*chain) (d *demand, err error) {
 	case elems == nil:
 		return d, nil
 	case classOf(inner) != collection:
-		return nil, fmt.Errorf(`"dive" is for a slice, an array or a map, and not for a %s`, inner)
+		return nil, fmt.Errorf(`"dive" is for a slice, an array or a map, and not for the type %s`, inner)
 	case inner.Kind() == reflect.Map:
 		if d.keys, err = b.bind(inner.Key(), keys); err != nil {
 			return nil, err
 		}
 	case keys != nil:
-		return nil, fmt.Errorf(`"keys" is for a map, and not for a %s`, inner)
+		return nil, fmt.Errorf(`"keys" is for a map, and not for the type %s`, inner)
 	}
 	d.elems, err = b.bind(spec.Deref(t).Elem(), elems)
 	return d, err
 }
 
-func (b *binder) bindSteps(t reflect.Type, c *chain) (steps []step, err error) {
+func (b *binder) bindSteps(d *demand, c *chain) (steps []step, err error) {
+	t := d.typ
 	// The validator fails a nil pointer or interface on any term but an omission or a condition.
 	needsValue := step{alternatives: []meaning{always(anything)}}
 	if t.Kind() == reflect.Pointer || t.Kind() == reflect.Interface {
@@ -153,10 +154,8 @@ func (b *binder) bindSteps(t reflect.Type, c *chain) (steps []step, err error) {
 		var s step
 		for _, term := range terms {
 			m, err := b.meaning(t, term)
-			if errors.Is(err, errUnknown) {
-				if m = needsValue.alternatives[0]; b.unknown == "" {
-					b.unknown = term.name
-				}
+			if errors.Is(err, errUnsupported) {
+				m, d.unsupported = needsValue.alternatives[0], fmt.Errorf("%q %w", term, err)
 			} else if err != nil {
 				return nil, fmt.Errorf("%q %w", term, err)
 			}

@@ -36,8 +36,7 @@ func readFields(s spec.Tagged) spec.Fields {
 			err = f.generate(s, &fields.All[i])
 		}
 		if err != nil {
-			mistake := fmt.Sprintf("%s: %v; correct the tag, or fill the field with a rule such as compose.At[%s](%q, ...)", f.source, err, spec.TypeName(s.Type), f.Name)
-			fields.All[i] = spec.TaggedField{Cases: []spec.Spec{&spec.Invalid{Typed: spec.Typed{T: f.Type}, Mistake: mistake}}}
+			fields.All[i] = spec.TaggedField{Cases: []spec.Spec{f.mistake(f.Type, err)}}
 		} else if reads[i] = f.reads; f.reads != nil {
 			dependent = append(dependent, f)
 		}
@@ -70,12 +69,15 @@ func readField(s spec.Tagged, index int) (f *field, err error) {
 	return f, err
 }
 
+// mistake returns the spec that reports err, for the field or a part of it of type t.
+func (f *field) mistake(t reflect.Type, err error) spec.Spec {
+	const text = "%s: %v; correct the tag, or fill the field with a rule such as compose.At[%s](%q, ...)"
+	return &spec.Invalid{Typed: spec.Typed{T: t}, Mistake: fmt.Sprintf(text, f.source, err, spec.TypeName(f.owner), f.Name)}
+}
+
 // generate gives the field a generator for each combination of its conditions.
 func (f *field) generate(s spec.Tagged, out *spec.TaggedField) error {
-	g := generator{fixture: s.Filled, hasRule: s.HasRule, source: f.source}
-	if f.unknown != "" && !g.isRuled(f.Type) {
-		return fmt.Errorf("validatex does not know %q", f.unknown)
-	}
+	g := generator{Tagged: s, field: f}
 	for met := range uint(1) << len(f.conditions) {
 		g.known = facts{met: met}
 		made, err := g.generate(f.demand)
@@ -88,18 +90,17 @@ func (f *field) generate(s spec.Tagged, out *spec.TaggedField) error {
 		out.Cases = append(out.Cases, made)
 	}
 	out.Case = func(parent reflect.Value) int { return int(f.facts(parent).met) }
-	if f.compares && f.canAim(s.HasRule) {
+	if f.compares && f.unsupported == nil && f.canAim(g.ownRule) {
 		out.Aim = func(parent reflect.Value) spec.Spec {
-			aimed := generator{fixture: s.Filled, hasRule: func(reflect.Type) bool { return false }, source: f.source, known: f.facts(parent), aiming: true}
-			made, _ := aimed.generate(f.demand)
+			made, _ := generator{s, f, f.facts(parent)}.generate(f.demand)
 			return made
 		}
 	}
 	return nil
 }
 
-// canAim reports whether a generator that suits the other fields is cheap to make,
-// and better than trying again. Most values differ from another, or from an enum's.
+// canAim reports whether the comparisons can shape the field's generator. If not,
+// a struct that fails them is made again.
 func (f *field) canAim(hasRule func(reflect.Type) bool) bool {
 	switch t := spec.Deref(f.Type); classOf(t) {
 	case opaque:

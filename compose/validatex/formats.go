@@ -4,132 +4,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/netip"
-	"net/url"
 	"regexp"
-	"slices"
 	"strings"
-	"sync"
 	"time"
-	"unicode"
 
 	"github.com/compono-go/compono/internal/data/mix"
 )
-
-// levelCount is the most patterns that a format has.
-const levelCount = 3
-
-// A format is a set of strings.
-type format struct {
-	// patterns[0] matches the strings that are generated, as a whole. Later ones
-	// match plainer strings among those, and the last is for fixtures.
-	patterns []string
-	// negated turns the format into the strings that do not match.
-	negated bool
-	// valid, if set, is the validator's own test. Generated strings pass it as well as
-	// the pattern, and a recipe may hold any that passes it.
-	valid func(string) bool
-	// mend gives a match of the pattern what no pattern can, such as a check digit.
-	mend func(r *mix.Split, text string, fixture bool) string
-	// examples are edge cases. The first is the simplest.
-	examples []string
-
-	compile sync.Once
-	matcher *regexp.Regexp
-}
-
-func matching(patterns ...string) *format { return &format{patterns: patterns} }
-
-func (f *format) such(examples ...string) *format {
-	f.examples = examples
-	return f
-}
-
-func (f *format) passing(valid func(string) bool) *format {
-	f.valid = valid
-	return f
-}
-
-func (f *format) mended(mend func(text string) string) *format {
-	f.mend = func(_ *mix.Split, text string, _ bool) string { return mend(text) }
-	return f
-}
-
-func (f *format) holds(text string) bool {
-	if f.valid != nil {
-		return f.valid(text)
-	}
-	f.compile.Do(func() { f.matcher = regexp.MustCompile(`^(?:` + f.patterns[0] + `)$`) })
-	return f.matcher.MatchString(text) != f.negated
-}
-
-// opposites maps the terms that forbid strings to those that ask for them.
-var opposites = map[string]string{
-	"ne": "eq", "ne_ignore_case": "eq_ignore_case", "noneof": "oneof", "noneofci": "oneofci",
-	"excludes": "contains", "excludesall": "containsany", "excludesrune": "containsrune",
-	"startsnotwith": "startswith", "endsnotwith": "endswith",
-}
-
-// textSet returns the strings that a term allows. It reports false if the term is
-// unknown, or is a bound on the length.
-func textSet(t term) (s set, ok bool) {
-	s.measures = everything
-	switch {
-	case t.name == "eq":
-		s.listed = []string{t.param}
-	case t.name == "oneof":
-		s.listed = append([]string{}, t.list()...)
-	case codes[t.name] != "":
-		s.listed = strings.Fields(codes[t.name])
-	case t.name == "datetime":
-		s.formats = []*format{datetime(t.param)}
-	case formats[t.name] != nil:
-		if s.formats = []*format{formats[t.name]}; strings.HasPrefix(t.name, "hostname") || t.name == "fqdn" {
-			s.measures = compared("lte", 253)
-		}
-	case opposites[t.name] != "":
-		s.formats = []*format{{patterns: []string{parameterPattern(term{opposites[t.name], t.param})}, negated: true}}
-	case parameterPattern(t) != "":
-		s.formats = []*format{matching(parameterPattern(t))}
-	default:
-		return s, false
-	}
-	return s, true
-}
-
-const anyText = `(?s:.*)`
-
-// parameterPattern returns the pattern of a term that looks for its parameter, or "" for another term.
-func parameterPattern(t term) string {
-	anyOf := func(items ...string) string {
-		pattern := `[^\x00-\x{10FFFF}]` // which matches nothing
-		for _, item := range items {
-			pattern += "|" + regexp.QuoteMeta(strings.ToValidUTF8(item, string(unicode.ReplacementChar)))
-		}
-		return "(?:" + pattern + ")"
-	}
-	switch runes := strings.Split(t.param, ""); t.name {
-	case "eq":
-		return anyOf(t.param)
-	case "eq_ignore_case":
-		return "(?i)" + anyOf(t.param)
-	case "oneof":
-		return anyOf(t.list()...)
-	case "oneofci":
-		return "(?i)" + anyOf(t.list()...)
-	case "contains":
-		return anyText + anyOf(t.param) + anyText
-	case "containsany":
-		return anyText + anyOf(runes...) + anyText
-	case "containsrune":
-		return anyText + anyOf(append(runes, string(unicode.ReplacementChar))[0]) + anyText
-	case "startswith":
-		return anyOf(t.param) + anyText
-	case "endswith":
-		return anyText + anyOf(t.param)
-	default:
-		return ""
-	}
-}
 
 // Parts of patterns.
 const (
@@ -256,71 +136,6 @@ const (
 	documentation = `2001:db8::[1-9a-f][0-9a-f]{3}`
 )
 
-var ipv6Prefix = `(?:` + ipv6() + `)/(?:12[0-8]|1[01]\d|[1-9]?\d)`
-
-// ipv6 matches eight groups, or fewer around "::".
-func ipv6() string {
-	groups := func(lo, hi int) string { return fmt.Sprintf(`[0-9a-f]{1,4}(?::[0-9a-f]{1,4}){%d,%d}`, lo-1, hi-1) }
-	forms := []string{groups(8, 8), `::(?:` + groups(1, 7) + `)?`}
-	for before := 1; before < 7; before++ {
-		forms = append(forms, groups(before, before)+`::(?:`+groups(1, 7-before)+`)?`)
-	}
-	return strings.Join(forms, "|")
-}
-
-func addresses(all, plain string, valid func(netip.Addr) bool) *format {
-	return matching(all, all, plain).such("0.0.0.0", "::", "255.255.255.255", "127.0.0.1", "::1").passing(func(s string) bool {
-		addr, err := netip.ParseAddr(s)
-		return err == nil && addr.Zone() == "" && valid(addr)
-	})
-}
-
-// The validator counts an IPv4 address in IPv6's form as IPv4.
-func isIPv4(a netip.Addr) bool { return a.Unmap().Is4() }
-func isIPv6(a netip.Addr) bool { return !isIPv4(a) }
-func isIP(netip.Addr) bool     { return true }
-
-func networks(all, plain string, valid func(netip.Prefix) bool) *format {
-	return matching(all, all, plain).such("0.0.0.0/0", "::/0", "255.255.255.255/32", "::1/128").passing(func(s string) bool {
-		prefix, err := netip.ParsePrefix(s)
-		return err == nil && valid(prefix)
-	})
-}
-
-func isIPv4Network(p netip.Prefix) bool { return p.Addr().Is4() && p == p.Masked() }
-
-func mask(text string) string {
-	prefix, _ := netip.ParsePrefix(text)
-	return prefix.Masked().String()
-}
-
-func urls(scheme string, valid func(string) bool) *format {
-	return matching(scheme+`://(?:[a-z]+(?::[a-z]+)?@)?`+site+target, `https?://`+site+target, `https://example\.com/[a-z]+`).
-		passing(valid).such("http://a", "https://a", "https://a/", "http://[::1]:80/a/../b?c=%20&c#d")
-}
-
-func isURL(text string) bool {
-	u, err := url.Parse(strings.ToLower(text))
-	if err != nil || u.Scheme == "" {
-		return false
-	}
-	if u.Scheme == "file" {
-		return u.Path != "" && u.Path != "/"
-	}
-	return u.Host != "" || u.Fragment != "" || u.Opaque != ""
-}
-
-func hasHost(text string, schemes ...string) bool {
-	u, err := url.Parse(strings.ToLower(text))
-	return err == nil && u.Host != "" && slices.Contains(schemes, u.Scheme)
-}
-
-func isURI(text string) bool {
-	text, _, _ = strings.Cut(text, "#")
-	_, err := url.ParseRequestURI(text)
-	return err == nil
-}
-
 func uuid(digit, version, variant string) *format {
 	layout := `%[1]s{8}-%[1]s{4}-%[2]s%[1]s{3}-%[3]s%[1]s{3}-%[1]s{12}`
 	plain := version
@@ -345,60 +160,6 @@ func jsonValue(depth int) string {
 		value += `|\[(?:` + inner + `(?:,` + inner + `)*)?\]|\{(?:` + member + `(?:,` + member + `)*)?\}`
 	}
 	return `(?:` + value + `)`
-}
-
-// checkDigit returns a function that replaces the last character of a number so that it is valid.
-func checkDigit(valid func(string) bool) func(string) string {
-	return func(number string) string {
-		for _, digit := range "0123456789X" {
-			if mended := number[:max(len(number)-1, 0)] + string(digit); valid(mended) {
-				return mended
-			}
-		}
-		return number
-	}
-}
-
-// digitSum adds up what weigh makes of each digit and its place from the right. It
-// returns -1 if a character is no digit.
-func digitSum(number string, weigh func(digit, place int) int) (sum int) {
-	for i, c := range []byte(number) {
-		if c < '0' || c > '9' {
-			return -1
-		}
-		sum += weigh(int(c-'0'), len(number)-1-i)
-	}
-	return sum
-}
-
-func hasLuhnSum(number string) bool {
-	return len(number) >= 2 && digitSum(number, func(digit, place int) int {
-		digit <<= place % 2
-		return digit/10 + digit%10
-	})%10 == 0
-}
-
-func isCardNumber(text string) bool {
-	groups := strings.Split(text, " ")
-	number := strings.Join(groups, "")
-	return len(number) >= 12 && len(number) <= 19 && hasLuhnSum(number) && !slices.ContainsFunc(groups, func(g string) bool { return len(g) < 3 })
-}
-
-func isISBN(text string) bool { return isISBN10(text) || isISBN13(text) }
-
-func isISBN10(text string) bool {
-	number, ten := strings.Replace(text, "-", "", 3), 0
-	if front, ok := strings.CutSuffix(number, "X"); ok {
-		number, ten = front+"0", 10
-	}
-	sum := digitSum(number, func(digit, place int) int { return digit * (place + 1) })
-	return len(number) == 10 && sum >= 0 && (sum+ten)%11 == 0
-}
-
-func isISBN13(text string) bool {
-	number := strings.Replace(text, "-", "", 4)
-	return len(number) == 13 && (strings.HasPrefix(number, "978") || strings.HasPrefix(number, "979")) &&
-		digitSum(number, func(digit, place int) int { return digit * (1 + 2*(place%2)) })%10 == 0
 }
 
 // datetime returns the format of the times that are written in a layout.

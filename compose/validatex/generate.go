@@ -14,24 +14,18 @@ var errNoValue = errors.New("no value can meet it")
 
 // A generator turns demands into specs.
 type generator struct {
-	fixture bool
-	hasRule func(reflect.Type) bool
-	known   facts
-	// aiming is set for a spec that serves one value, once the other fields are known.
-	aiming bool
-	source string
+	spec.Tagged
+	field *field
+	known facts
 }
+
+// isAiming reports whether the spec is for one value, whose other fields are known.
+func (g generator) isAiming() bool { return g.known.parent.IsValid() }
 
 // ownRule reports whether a user's rule for t is to give the values, for the tags to sift.
 // A rule for every string or int says less about a field than its tags do.
 func (g generator) ownRule(t reflect.Type) bool {
-	return (t.PkgPath() != "" || t.Name() == "" || t.Kind() == reflect.Interface) && g.hasRule(t)
-}
-
-// isRuled reports whether a user's rule fills t, or all that it holds.
-func (g generator) isRuled(t reflect.Type) bool {
-	holds := t.Name() == "" && (t.Kind() == reflect.Pointer || classOf(t) == collection)
-	return g.hasRule(t) || holds && g.isRuled(t.Elem())
+	return (t.PkgPath() != "" || t.Name() == "" || t.Kind() == reflect.Interface) && g.HasRule(t) && !g.isAiming()
 }
 
 // generate returns the spec of the values that meet a demand, or nil for a nil demand.
@@ -39,13 +33,16 @@ func (g generator) generate(d *demand) (spec.Spec, error) {
 	if d == nil {
 		return nil, nil
 	}
+	if d.unsupported != nil && !g.HasRule(d.typ) && !g.HasRule(spec.Deref(d.typ)) {
+		return g.field.mistake(d.typ, d.unsupported), nil // not an error yet, as a path rule may fill an element
+	}
 	allowed, err := g.possible(d, d.allowed(g.known))
 	switch {
 	case err != nil:
 		return nil, err
 	case len(allowed) == 0:
 		return nil, errNoValue
-	case g.known.met == 0 && !g.aiming && !slices.ContainsFunc(allowed, func(s set) bool { return !s.omitted }):
+	case g.known.met == 0 && !g.isAiming() && !slices.ContainsFunc(allowed, func(s set) bool { return !s.omitted }):
 		return nil, errors.New("no value but an empty one can meet it")
 	}
 	return g.values(d.typ, d, allowed)
@@ -67,7 +64,7 @@ func (g generator) possible(d *demand, u union) (kept union, err error) {
 			s.measures = s.measures.and(compared("lte", g.count(d.elems)))
 		}
 		// Without omitempty, the validator looks into a zero struct too.
-		if s.onlyZero && (!s.omitted && (d.elems != nil || hasTags(t)) || !s.has(reflect.Zero(t))) {
+		if s.onlyZero && (!s.omitted && (d.elems != nil || g.hasTags(t)) || !s.has(reflect.Zero(t))) {
 			s.measures = nil
 		}
 		if s.hasNil = s.hasNil && canBeNil(d.typ); s.hasNil || len(s.measures) > 0 {
@@ -99,9 +96,9 @@ func (g generator) count(d *demand) (n int64) {
 }
 
 // hasTags reports whether a struct may have tags that its zero value fails.
-func hasTags(t reflect.Type) bool {
+func (g generator) hasTags(t reflect.Type) bool {
 	return t.Kind() == reflect.Struct && slices.ContainsFunc(reflect.VisibleFields(t), func(f reflect.StructField) bool {
-		return f.Tag != "" || !f.Anonymous && hasTags(f.Type)
+		return slices.ContainsFunc(g.Keys, func(key string) bool { return f.Tag.Get(key) != "" }) || !f.Anonymous && g.hasTags(f.Type)
 	})
 }
 
@@ -112,10 +109,10 @@ func (g generator) values(t reflect.Type, d *demand, u union) (spec.Spec, error)
 	if len(filled) == 0 && (t.Kind() != reflect.Pointer || len(u.notNil()) == 0) {
 		return zero(t), nil
 	}
-	checked := &spec.Checked{Typed: typed, Valid: u.has, Source: g.source}
+	checked := &spec.Checked{Typed: typed, Valid: u.has, Source: g.field.source}
 	var err error
 	switch class := classOf(t); {
-	case g.ownRule(t):
+	case g.ownRule(t), d.unsupported != nil && g.HasRule(t):
 		checked.Inner = &spec.Narrowed{Typed: typed, NotNil: canBeNil(t) && !u.hasNil()}
 		checked.Valid = func(v reflect.Value) bool { return u.has(v) && d.partsAreMet(v, g.known) }
 	case t.Kind() == reflect.Pointer:
@@ -144,7 +141,7 @@ func zero(t reflect.Type) spec.Spec { return spec.Values(t, reflect.Zero(t)) }
 
 // orZero adds the zero value to those of given, if the union has it as a set of its own.
 func (g generator) orZero(t reflect.Type, u union, given spec.Spec) spec.Spec {
-	if g.fixture || !slices.ContainsFunc(u, func(s set) bool { return s.onlyZero }) || !u.isShaped() && !hasTags(t) {
+	if g.Filled || !slices.ContainsFunc(u, func(s set) bool { return s.onlyZero }) || !u.isShaped() && !g.hasTags(t) {
 		return given
 	}
 	return either(zero(t), given)
@@ -191,7 +188,7 @@ func (g generator) collection(t reflect.Type, d *demand, u, filled union) (made 
 		n.Length = &spec.Bounds{Min: int(lengths.lo), Max: int(lengths.hi)}
 	}
 	// A fixture is not empty, unless it might then never end.
-	if lengths.lo == 0 || !u.hasNil() || g.fixture && !leadsTo(t.Elem(), t, map[reflect.Type]bool{}) {
+	if lengths.lo == 0 || !u.hasNil() || g.Filled && !leadsTo(t.Elem(), t, map[reflect.Type]bool{}) {
 		return n, nil
 	}
 	empty := &spec.Narrowed{Typed: n.Typed, Length: &spec.Bounds{}, Key: n.Key, Elem: n.Elem}

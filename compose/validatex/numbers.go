@@ -52,7 +52,7 @@ func numberAt(t reflect.Type, measure int64) choice.Value {
 // numbers returns the spec of the numbers or bools of a union.
 func (g generator) numbers(t reflect.Type, u union) spec.Spec {
 	all := numberDomain(t, u.measures(), false)
-	if !g.fixture {
+	if !g.Filled {
 		return spec.Scalar(t, all)
 	}
 	// A fixture is not empty, and is as near to one with no tags as they allow.
@@ -138,7 +138,7 @@ func (g generator) times(t reflect.Type, u union) spec.Spec {
 		from = slices.MaxFunc(append([]time.Time{from}, s.notBefore...), time.Time.Compare)
 		to = slices.MinFunc(append([]time.Time{to}, s.notAfter...), time.Time.Compare)
 	}
-	if g.fixture && from.Year() >= 2030 { // past the years of other fixtures
+	if g.Filled && from.Year() >= 2030 { // past the years of other fixtures
 		to = slices.MinFunc([]time.Time{to, from.AddDate(10, 0, 0)}, time.Time.Compare)
 	}
 	return builtin.Between(from.UTC(), to.UTC())

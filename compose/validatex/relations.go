@@ -128,7 +128,7 @@ func equals(t reflect.Type, word string) (func(reflect.Value) bool, error) {
 	switch {
 	case class == opaque || class == instant:
 		if word != "nil" {
-			return nil, fmt.Errorf("compares a %s with %q, which is not supported", t, word)
+			return nil, fmt.Errorf("compares the type %s with %q, which is not supported", t, word)
 		}
 	case class == boolean:
 		test = func(v reflect.Value) bool { return v.Bool() == (word == "true") }
@@ -136,7 +136,7 @@ func equals(t reflect.Type, word string) (func(reflect.Value) bool, error) {
 	case class == collection && word == "nil":
 		test = isNil
 	case err != nil: // the validator panics on "nil" too, once a number is there
-		return nil, fmt.Errorf("compares a %s with %q, which is no number", t, word)
+		return nil, fmt.Errorf("compares the type %s with %q, which is no number", t, word)
 	default:
 		test = func(v reflect.Value) bool { return measureOf(v) == n }
 	}
@@ -174,7 +174,7 @@ func (b *binder) comparison(t reflect.Type, op, path string, isCross bool) (mean
 	case class == opaque, class == boolean && isOrder, class == collection && isOrder && !isCross, class != text && bounds[op] == "":
 		return nil, errNotFor(inner)
 	case ref.typ.Kind() != inner.Kind() || classOf(ref.typ) != class:
-		return nil, fmt.Errorf("compares a %s with a %s, which the validator cannot do", inner, ref.typ)
+		return nil, fmt.Errorf("compares the types %s and %s, which the validator cannot do", inner, ref.typ)
 	}
 	b.compares, b.copies = true, b.copies || op == "eq"
 	return func(known facts) union {

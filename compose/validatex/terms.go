@@ -15,9 +15,9 @@ import (
 )
 
 // The errors of this file continue a sentence that starts with the term.
-var errUnknown = errors.New("is unknown")
+var errUnsupported = errors.New("is not a tag that validatex knows")
 
-func errNotFor(t reflect.Type) error { return fmt.Errorf("is not supported on a %s", t) }
+func errNotFor(t reflect.Type) error { return fmt.Errorf("%w for the type %s", errUnsupported, t) }
 
 // meaning returns what a term means for a value of type t.
 func (b *binder) meaning(t reflect.Type, term term) (meaning, error) {
@@ -90,7 +90,7 @@ func valueSet(t reflect.Type, term term) (set, error) {
 	if _, isText := textSet(term); isText || numericCodes[term.name] != "" || term.name == "port" {
 		return set{}, errNotFor(t)
 	}
-	return set{}, errUnknown
+	return set{}, errUnsupported
 }
 
 func only(test func(reflect.Value) bool) []func(reflect.Value) bool {
@@ -120,7 +120,7 @@ func boundSet(t reflect.Type, term term) (set, error) {
 	default:
 		n, err := parseMeasure(t, term.param)
 		if err != nil {
-			return set{}, fmt.Errorf("has no number that suits a %s", t)
+			return set{}, fmt.Errorf("has no number that suits the type %s", t)
 		}
 		return set{measures: comparedAs(t, op, n)}, nil
 	}

@@ -217,7 +217,7 @@ func (g generator) texts(t reflect.Type, u union) spec.Spec {
 		d.Min, d.Max = uint64(runes.lo), uint64(min(utf8.UTFMax*runes.hi, choice.MaxLength))
 		wider := *d
 		wider.Language, d.Wider = pinnable{all}, &wider
-	} else if g.fixture && len(d.Options) > 1 {
+	} else if g.Filled && len(d.Options) > 1 {
 		wider := *d
 		d.Options, d.Wider = slices.DeleteFunc(slices.Clone(d.Options), func(v choice.Value) bool { return v.Text == "" }), &wider
 	}

@@ -186,6 +186,23 @@ func TestOtherRules(t *testing.T) {
 	})
 }
 
+func TestARuleMakesUpForAnUnknownTag(t *testing.T) {
+	type money struct{ Cents int }
+	type order struct {
+		Total *money   `validate:"required,gt=0"`
+		Codes []string `validate:"min=1,dive,coupon"`
+		Note  string   `validate:"polite,max=4"`
+	}
+	rules := []compose.Rule{
+		compose.Type(compose.Const(money{5})), compose.At[order]("Codes[*]", compose.Const("SALE")), compose.Type(compose.OneOf("hi", "thanks")),
+	}
+	every(t, many[order](t, append(rules, tags)...), func(v order) bool { return v.Total.Cents == 5 && v.Codes[0] == "SALE" && v.Note == "hi" })
+	many[order](t, tags, rules[0], rules[1], compose.Skip[order]("Note"))
+	if _, err := compose.Of[order](tags).Create(1); !strings.Contains(fmt.Sprint(err), "3 mistakes") || !strings.Contains(err.Error(), "order.Codes[*]: ") {
+		t.Errorf("without the rules, got the error %v", err)
+	}
+}
+
 // withTag compiles a struct whose field X has a type and a tag.
 func withTag(t reflect.Type, tag string) func(seed.Seed) error {
 	whole := reflect.StructOf([]reflect.StructField{
@@ -204,8 +221,8 @@ func TestMistakesInATag(t *testing.T) {
 		example   any
 		tag, want string
 	}{
-		{"", "required,strong", `validatex does not know "strong"`},
-		{"", "required, min=1", `validatex does not know " min"`},
+		{"", "required,strong", `"strong" is not a tag that validatex knows`},
+		{"", "required, min=1", `" min=1" is not a tag that validatex knows`},
 		{"", "min=5,max=3", "no value can meet it"},
 		{"", "email,max=4", "no value can meet it"},
 		{"", "alpha,contains=1", "no value can meet it"},
@@ -215,8 +232,8 @@ func TestMistakesInATag(t *testing.T) {
 		{int8(0), "gt=127", "no value can meet it"},
 		{[]int{}, "dive,required,eq=0", "for its elements, no value can meet it"},
 		{[]int{}, "unique,min=3,dive,oneof=1 2", "no value can meet it"},
-		{0, "min=many", `"min=many" has no number that suits a int`},
-		{0, "email", `"email" is not supported on a int`},
+		{0, "min=many", `"min=many" has no number that suits the type int`},
+		{0, "email", `"email" is not a tag that validatex knows for the type int`},
 		{0, "oneof=1 02", `lists "02"`},
 		{0, "dive", `"dive" is for a slice`},
 		{[]int{}, "dive,keys,min=1,endkeys", `"keys" is for a map`},
@@ -224,7 +241,7 @@ func TestMistakesInATag(t *testing.T) {
 		{[][]int{}, "unique", "cannot compare values of []int"},
 		{0, "min=1,", "a name is missing"},
 		{0, "gtfield=M", `names "M", which is no exported field`},
-		{"", "eqfield=N", "compares a string with a int"},
+		{"", "eqfield=N", "compares the types string and int"},
 		{0, "required_if=N", "needs pairs of a field and a value"},
 		{0, strings.Repeat("eq=1|eq=2,", 9) + "min=1", "the limit of 256"},
 	} {
