@@ -5,6 +5,7 @@ import (
 
 	"github.com/compono-go/compono/compose"
 	"github.com/compono-go/compono/internal/gen/plan"
+	"github.com/compono-go/compono/internal/run/executor"
 	"github.com/compono-go/compono/internal/run/runner"
 )
 
@@ -21,5 +22,5 @@ import (
 // and its own Cleanup, Context, TempDir, Setenv and Chdir.
 func Check[T any](t testing.TB, g *compose.Gen[T], body func(testing.TB, T), opts ...Option) {
 	t.Helper()
-	runner.Check(t, runner.Of((*plan.Gen[T])(g), body), gather(opts))
+	runner.Check(t, executor.Of((*plan.Gen[T])(g), body), gather(opts))
 }

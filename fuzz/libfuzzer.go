@@ -1,8 +1,8 @@
 package fuzz
 
 import (
-	"errors"
 	"fmt"
+	"hash/crc32"
 	"os"
 	"sync"
 	"testing"
@@ -11,7 +11,7 @@ import (
 	"github.com/compono-go/compono/compose"
 	"github.com/compono-go/compono/internal/gen/plan"
 	"github.com/compono-go/compono/internal/output/report"
-	"github.com/compono-go/compono/internal/run/gofuzz"
+	"github.com/compono-go/compono/internal/run/executor"
 	"github.com/compono-go/compono/internal/run/runner"
 	"github.com/compono-go/compono/internal/run/trial"
 	"github.com/compono-go/compono/internal/search/fuzzinput"
@@ -21,7 +21,7 @@ const (
 	// libFuzzerPatience bounds shrinking. To libFuzzer that is all one input, and
 	// ClusterFuzz takes an input of 25 seconds for a timeout.
 	libFuzzerPatience = 15 * time.Second
-	// libFuzzerIdle is how many inputs may test nothing before a warning says so.
+	// libFuzzerIdle is how many inputs run before a warning says if nearly all were skipped.
 	libFuzzerIdle = 10_000
 )
 
@@ -37,65 +37,59 @@ const (
 // There is no test behind body's testing.TB, but it works as it does in [Run].
 // Nothing is read from or written to testdata, and the COMPONO_ variables do not apply.
 func LibFuzzer[T any](g *compose.Gen[T], body func(testing.TB, T)) func(data []byte) int {
-	gen := (*plan.Gen[T])(g)
-	target := &libFuzzerTarget[T]{property: runner.Of(gen, body), codec: gofuzz.NewCodec(gen, fuzzinput.NewLibFuzzerDecoder()), body: body}
-	target.runner.Late = func(_ trial.ID, failure trial.Outcome) {
-		panic(fmt.Sprintf("compono: a goroutine failed after its case had ended, so the input that libFuzzer saves "+
-			"may be a later one: %s: %s", trial.ShortPlace(failure.Place), report.Escape(failure.Cause)))
+	l := &libFuzzerTarget{local: executor.NewLocal(executor.Of((*plan.Gen[T])(g), body), nil)}
+	l.local.Decoder = fuzzinput.NewLibFuzzerDecoder()
+	l.local.Late = func(r *executor.Result) {
+		panic(fmt.Sprintf("%s, from a goroutine after its case had ended, so the input that libFuzzer saves may be a later one: %s",
+			l.crashLine(r), report.Escape(r.Cause)))
 	}
-	return target.test
+	return l.test
 }
 
-type libFuzzerTarget[T any] struct {
-	property runner.Property
-	body     func(testing.TB, T)
-
-	mu     sync.Mutex
-	codec  *gofuzz.Codec[T]
-	runner trial.Runner
-	inputs int
-	tested bool
+type libFuzzerTarget struct {
+	mu    sync.Mutex
+	local *executor.Local
+	tally runner.Tally
 }
 
 // test returns 0 for a discarded case too, since older libFuzzers reserve other results.
-func (l *libFuzzerTarget[T]) test(data []byte) int {
+func (l *libFuzzerTarget) test(data []byte) int {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if err := l.property.Err(); err != nil {
+	if err := l.local.Property.Err(); err != nil {
 		panic("compono: " + err.Error())
 	}
-	if l.inputs++; l.inputs == libFuzzerIdle && !l.tested {
-		fmt.Fprintf(os.Stderr, "compono: all %d cases so far were skipped or rejected, so nothing has been tested\n", l.inputs)
+	r, _ := l.local.Run(executor.Case{Origin: report.Fuzzer, Seed: fuzzinput.Root, Input: data}, executor.Limits{})
+	switch {
+	case r.Unbuilt != "" && !r.Rejected:
+		panic("compono: " + r.Unbuilt)
+	case r.Unbuilt == "" && r.Bad():
+		l.report(r)
+		panic(l.crashLine(r))
 	}
-	value, caseSeed, err := l.codec.Value(data)
-	if errors.Is(err, plan.ErrRejected) {
-		return 0
+	if l.tally.Add(r); l.tally.Passed+l.tally.Skipped == libFuzzerIdle && l.tally.NearlyAllSkipped() {
+		fmt.Fprintf(os.Stderr, "compono: %d of %d cases so far were skipped or rejected, so next to nothing has been tested\n", l.tally.Skipped, libFuzzerIdle)
 	}
-	if err != nil {
-		panic("compono: " + err.Error())
-	}
-	outcome := l.runner.Run(trial.ID{Seed: caseSeed}, 0, func(t testing.TB) { l.body(t, value) })
-	if outcome.Bad() {
-		l.report(data, outcome)
-		// ClusterFuzz tells crashes apart by this line, so it has the place and no value.
-		panic(fmt.Sprintf("compono: %s failed at %s", l.property.Subject(), trial.ShortPlace(outcome.Place)))
-	}
-	l.tested = l.tested || outcome.Status == trial.Passed
 	return 0
 }
 
-func (l *libFuzzerTarget[T]) report(data []byte, first trial.Outcome) {
-	full, err := l.codec.Pin(data)
-	if err != nil {
-		fmt.Fprintf(os.Stderr, "compono: %s\nThe case cannot be built again: %v\n", report.Escape(first.Cause), err)
-		return
-	}
+// crashLine has the place of a failure and no value. ClusterFuzz takes crashes whose
+// panic lines are merely alike for one bug, unless the line holds FuzzerHash=. Then it
+// compares them exactly, so each place is a bug of its own.
+func (l *libFuzzerTarget) crashLine(r *executor.Result) string {
+	what := l.local.Property.Subject + " failed at " + trial.ShortPlace(r.Place)
+	return fmt.Sprintf("compono: FuzzerHash=%08x %s", crc32.ChecksumIEEE([]byte(what)), what)
+}
+
+func (l *libFuzzerTarget) report(r *executor.Result) {
+	inv := runner.Investigation{Local: l.local, Limit: trial.Limit{Deadline: time.Now().Add(libFuzzerPatience)}}
 	// Shrinking may kill the process, so the recipe goes out first.
-	fmt.Fprintf(os.Stderr, "compono: a case failed, and is being shrunk. Its recipe:\n%s\n\n", full)
-	finding := l.property.Investigate(runner.Inquiry{
-		Case:     runner.Case{Origin: report.Fuzzer, Seed: full.Seed, Recipe: full},
-		First:    first,
-		Deadline: time.Now().Add(libFuzzerPatience),
-	})
-	fmt.Fprintf(os.Stderr, "%s\n\nTo make it a test, give the recipe or libFuzzer's crash file to compono import.\n\n", finding)
+	var first sync.Once
+	inv.Result, inv.Keep = r, func(recipe string) (string, error) {
+		first.Do(func() {
+			fmt.Fprintf(os.Stderr, "compono: a case failed, and is being shrunk. Its recipe:\n%s\n\n", recipe)
+		})
+		return "", nil
+	}
+	fmt.Fprintf(os.Stderr, "%s\n\nTo make it a test, give the recipe or libFuzzer's crash file to compono import.\n\n", inv.Run())
 }

@@ -59,7 +59,7 @@ func TestLibFuzzerPrintsTheRecipeAndAShrunkReport(t *testing.T) {
 				fail(t)
 			}
 		}), 1000)
-		require.Regexp(t, `^compono: shipment failed at libfuzzer_test.go:\d+$`, crash, name)
+		require.Regexp(t, `^compono: FuzzerHash=[0-9a-f]{8} shipment failed at libfuzzer_test.go:\d+$`, crash, name)
 		require.Contains(t, printed, "too heavy", name)
 		require.Contains(t, printed, "Value: shipment{Weight: 501}", name)
 

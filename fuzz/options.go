@@ -1,6 +1,8 @@
 package fuzz
 
 import (
+	"time"
+
 	"github.com/compono-go/compono/internal/run/runner"
 	"github.com/compono-go/compono/seed"
 )
@@ -17,9 +19,33 @@ func Cases(n int) Option {
 
 // Seed fixes the run's seed, which is otherwise new each time. The first fresh
 // case is g.Create(s), and the others are the items of g.CreateMany(s, n).
+// The search's edits of them follow from the seed too.
 // COMPONO_SEED overrides it.
 func Seed(s seed.Seed) Option {
 	return Option{func(o *runner.Options) { o.Seed = &s }}
+}
+
+// For keeps the search going, after its cases have passed, until d is over. Under
+// go test -fuzz it is the least time of the search before Go's engine starts.
+// COMPONO_TIME overrides it.
+func For(d time.Duration) Option {
+	return Option{func(o *runner.Options) { o.For = &d }}
+}
+
+// Cover fails the test if fewer than percent of the cases have the [Label]. It runs more
+// cases until it is statistically sure: a share of percent or more does not fail, and one
+// under nine tenths of that does not pass. It counts the fresh cases that pass, and not
+// the search's edits. Each Cover adds to the others.
+func Cover(label string, percent float64) Option {
+	return Option{func(o *runner.Options) { o.Covers = append(o.Covers, runner.Cover{Label: label, Percent: percent}) }}
+}
+
+// Bubble runs each case in a [testing/synctest] bubble of its own. Its clock starts at
+// midnight UTC on 1 January 2000, and jumps ahead whenever all of its goroutines are
+// blocked. A deadlock fails the case, and so does a goroutine that is still blocked after
+// the body and its cleanups.
+func Bubble() Option {
+	return Option{func(o *runner.Options) { o.Bubble = true }}
 }
 
 func gather(opts []Option) runner.Options {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/compono-go/compono/compose"
 	"github.com/compono-go/compono/internal/gen/plan"
+	"github.com/compono-go/compono/internal/run/executor"
 	"github.com/compono-go/compono/internal/run/gofuzz"
 )
 
@@ -20,5 +21,5 @@ import (
 // The body must use the t that it is given, and never f.
 func Run[T any](f *testing.F, g *compose.Gen[T], body func(testing.TB, T), opts ...Option) {
 	f.Helper()
-	gofuzz.Run(f, (*plan.Gen[T])(g), body, gather(opts))
+	gofuzz.Run(f, executor.Of((*plan.Gen[T])(g), body), gather(opts))
 }

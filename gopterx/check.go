@@ -6,6 +6,7 @@ import (
 	"github.com/leanovate/gopter"
 
 	"github.com/compono-go/compono/internal/output/gosyntax"
+	"github.com/compono-go/compono/internal/run/executor"
 	"github.com/compono-go/compono/internal/run/runner"
 )
 
@@ -33,5 +34,7 @@ func Check(t testing.TB, p gopter.Prop, opts ...Option) {
 		runner.Check(t, own.property, o.Options)
 		return
 	}
-	runner.Check(t, &stockProperty{prop: p, sizes: o.sizes, pkg: gosyntax.CallerPackage()}, o.Options)
+	stock := &stockProperty{prop: p, sizes: o.sizes, pkg: gosyntax.CallerPackage(), test: t}
+	o.Investigate = stock.investigate
+	runner.Check(t, executor.Foreign(stockSubject, stock.try), o.Options)
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/compono-go/compono/internal/data/recipe"
 	"github.com/compono-go/compono/internal/output/report"
-	"github.com/compono-go/compono/internal/run/runner"
+	"github.com/compono-go/compono/internal/run/executor"
 	"github.com/compono-go/compono/seed"
 )
 
@@ -39,11 +39,11 @@ type evaluation struct {
 type composed interface {
 	describe(v any) (report.Description, bool)
 	// property returns the property of running body on the generator's values.
-	property(body func(testing.TB, any)) runner.Property
+	property(body func(testing.TB, any)) *executor.Property
 }
 
-func (s *shrinker[T]) property(body func(testing.TB, any)) runner.Property {
-	return runner.Of(s.gen, func(t testing.TB, v T) { body(t, v) })
+func (s *shrinker[T]) property(body func(testing.TB, any)) *executor.Property {
+	return executor.Of(s.gen, func(t testing.TB, v T) { body(t, v) })
 }
 
 // run evaluates p, which shrinks its own arguments if it fails.

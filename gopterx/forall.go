@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"math/rand"
-	"reflect"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/leanovate/gopter"
@@ -17,8 +17,8 @@ import (
 	"github.com/compono-go/compono/internal/gen/plan"
 	"github.com/compono-go/compono/internal/host/env"
 	"github.com/compono-go/compono/internal/output/report"
+	"github.com/compono-go/compono/internal/run/executor"
 	"github.com/compono-go/compono/internal/run/runner"
-	"github.com/compono-go/compono/internal/run/trial"
 	"github.com/compono-go/compono/seed"
 )
 
@@ -34,7 +34,7 @@ func ForAll[T any](g *compose.Gen[T], cond func(T) bool) gopter.Prop {
 	}
 	gen := (*plan.Gen[T])(g)
 	f := &forAll{
-		property: runner.Of(gen, func(t testing.TB, v T) {
+		property: executor.Of(gen, func(t testing.TB, v T) {
 			if !cond(v) {
 				t.Fail()
 			}
@@ -54,18 +54,19 @@ func ForAll[T any](g *compose.Gen[T], cond func(T) bool) gopter.Prop {
 	// know whether the recipe is meant for another.
 	if vars, _ := env.Read(); vars.Recipe != nil {
 		if _, err := f.replay(vars.Recipe); err == nil {
-			claimed.Store(vars.Recipe.String(), true)
+			claimed.Store(vars.Recipe.String())
 		}
 	}
-	return f.evaluate
+	return register(f)
 }
 
-// claimed holds the recipes in COMPONO_SEED that have fitted some property.
-var claimed sync.Map
+// claimed is the last recipe in COMPONO_SEED that has fitted some property. A stock suite
+// has no test that could keep this.
+var claimed atomic.Value
 
-// forAll has no type parameter, so that all of its props have one address of code.
+// forAll is a property of [ForAll], without its type parameter.
 type forAll struct {
-	property runner.Property
+	property *executor.Property
 	holds    func(seed.Seed) (bool, error)
 	replay   func(*recipe.Recipe) (any, error)
 	// asPart serves inside a larger property that Check runs.
@@ -77,23 +78,8 @@ type forAll struct {
 	begun map[*rand.Rand]*gopter.PropResult
 }
 
-// whoAreYou makes a prop of ForAll answer with itself, and run nothing.
-var whoAreYou = new(gopter.GenParameters)
-
-// forAllBehind recognizes a prop of ForAll without calling any other.
-func forAllBehind(p gopter.Prop) (*forAll, bool) {
-	if reflect.ValueOf(p).Pointer() != reflect.ValueOf(new(forAll).evaluate).Pointer() {
-		return nil, false
-	}
-	f, ok := p(whoAreYou).Args[0].Arg.(*forAll)
-	return f, ok
-}
-
 // evaluate runs one case in gopter's own loop.
 func (f *forAll) evaluate(params *gopter.GenParameters) *gopter.PropResult {
-	if params == whoAreYou {
-		return &gopter.PropResult{Args: []*gopter.PropArg{{Arg: f}}}
-	}
 	if evaluations.of(params) != nil {
 		return f.asPart(params)
 	}
@@ -139,9 +125,9 @@ func (f *forAll) begin(params *gopter.GenParameters, first *seed.Seed) *gopter.P
 	} else if vars.HasSeed {
 		*first = vars.Seed
 	}
-	for i, r := range p.Examples() {
-		c := runner.Case{Origin: report.Example, Number: i + 1, Recipe: r}
-		if result := f.tryListed(params, c); result != nil {
+	local := executor.NewLocal(p, nil)
+	for _, c := range runner.Examples(local) {
+		if result := f.tryListed(params, local, c); result != nil {
 			return result
 		}
 	}
@@ -151,7 +137,7 @@ func (f *forAll) begin(params *gopter.GenParameters, first *seed.Seed) *gopter.P
 // runRecipe returns nil if the recipe is meant for another property.
 func (f *forAll) runRecipe(params *gopter.GenParameters, r *recipe.Recipe) *gopter.PropResult {
 	v, unfit := f.replay(r)
-	_, isClaimed := claimed.Load(r.String())
+	isClaimed := claimed.Load() == r.String()
 	switch in := suites.of(params); {
 	case in != nil:
 		if in.offered(unfit); unfit != nil {
@@ -162,7 +148,7 @@ func (f *forAll) runRecipe(params *gopter.GenParameters, r *recipe.Recipe) *gopt
 	case unfit != nil:
 		return errorResult(fmt.Errorf("COMPONO_SEED: the recipe fits no property; select its own test with -run, or correct it: %w", unfit))
 	}
-	if result := f.tryListed(params, runner.Case{Origin: report.Recipe, Seed: r.Seed, Recipe: r}); result != nil {
+	if result := f.tryListed(params, executor.NewLocal(f.property, nil), executor.Replay(report.Recipe, r)); result != nil {
 		return result
 	}
 	// Only a proof makes gopter stop after one case.
@@ -171,21 +157,27 @@ func (f *forAll) runRecipe(params *gopter.GenParameters, r *recipe.Recipe) *gopt
 }
 
 // tryListed returns nil if the case passes.
-func (f *forAll) tryListed(params *gopter.GenParameters, c runner.Case) *gopter.PropResult {
-	var err error
-	outcome := new(trial.Runner).Run(trial.ID{Seed: c.Seed}, 0, func(t testing.TB) { err = f.property.Try(t, c) })
-	switch {
-	case err != nil:
-		return errorResult(err)
-	case outcome.Bad():
-		return f.falsified(params, c, outcome)
+func (f *forAll) tryListed(params *gopter.GenParameters, local *executor.Local, c executor.Case) *gopter.PropResult {
+	runs := 1
+	if c.Recipe != nil {
+		runs = max(c.Recipe.Runs, 1)
+	}
+	for range runs {
+		switch r, _ := local.Run(c, executor.Limits{}); {
+		case r.Unbuilt != "":
+			return errorResult(errors.New(r.Unbuilt))
+		case r.Bad():
+			return f.falsified(params, local, r)
+		}
 	}
 	return nil
 }
 
 // fresh calls the condition directly, which is faster than a trial.
 func (f *forAll) fresh(params *gopter.GenParameters, s seed.Seed) (result *gopter.PropResult) {
-	c := runner.Case{Origin: report.Fresh, Seed: s}
+	falsified := func() *gopter.PropResult {
+		return f.falsified(params, executor.NewLocal(f.property, nil), &executor.Result{Case: executor.Case{Origin: report.Fresh, Seed: s}})
+	}
 	returned := false
 	defer func() {
 		if returned {
@@ -193,7 +185,7 @@ func (f *forAll) fresh(params *gopter.GenParameters, s seed.Seed) (result *gopte
 		}
 		if cause := recover(); cause == nil {
 			fmt.Printf("! The condition ended the test, as t.Fatal does. Return false instead, and the case is shrunk.\nSeed: %v\n", s)
-		} else if result = f.falsified(params, c, trial.Outcome{}); result.Error == nil {
+		} else if result = falsified(); result.Error == nil {
 			result.Labels = append(result.Labels, report.Escape(fmt.Sprint("panic: ", cause)))
 		}
 	}()
@@ -202,19 +194,20 @@ func (f *forAll) fresh(params *gopter.GenParameters, s seed.Seed) (result *gopte
 	case err != nil:
 		return errorResult(fmt.Errorf("the case of seed %v cannot be built: %w", s, err))
 	case !holds:
-		return f.falsified(params, c, trial.Outcome{Status: trial.Failed})
+		return falsified()
 	}
 	return &gopter.PropResult{Status: gopter.PropTrue}
 }
 
 // falsified shrinks a failing case, and puts its report where gopter will print it.
-func (f *forAll) falsified(params *gopter.GenParameters, c runner.Case, first trial.Outcome) *gopter.PropResult {
-	asItStands := c.Origin == report.Recipe || params.MaxShrinkCount == 0
-	found := f.property.Investigate(runner.Inquiry{Case: c, First: first, RunSeed: c.Seed, AsItStands: asItStands})
+func (f *forAll) falsified(params *gopter.GenParameters, local *executor.Local, r *executor.Result) *gopter.PropResult {
+	inv := runner.Investigation{Local: local, RunSeed: r.Seed, NoShrink: r.Origin == report.Recipe || params.MaxShrinkCount == 0}
+	inv.Result = r
+	found := inv.Run()
 	arg := &gopter.PropArg{Label: "Value", ArgFormatted: found.Value}
 	if shrunk, err := recipe.Parse(found.Recipe); err == nil {
 		arg.Arg, _ = f.replay(shrunk)
-		arg.OrigArg, _ = f.replay(cmp.Or(c.Recipe, recipe.FromSeed(c.Seed)))
+		arg.OrigArg, _ = f.replay(cmp.Or(r.Recipe, recipe.FromSeed(r.Seed)))
 		if in := suites.of(params); in != nil {
 			in.failedOn(f, found.Subject, found.Recipe)
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/leanovate/gopter"
 
+	"github.com/compono-go/compono/internal/host/gotest"
 	"github.com/compono-go/compono/internal/host/watch"
 	"github.com/compono-go/compono/internal/output/report"
 	"github.com/compono-go/compono/internal/run/fixture"
@@ -27,26 +28,26 @@ import (
 // do parameters under which gopter would test nothing.
 func Parameters(t testing.TB) *gopter.TestParameters {
 	t.Helper()
-	vars, root, cases, err := runner.Options{}.Resolve()
+	settings, err := runner.Options{}.Resolve()
 	if err != nil {
 		t.Fatalf("%s", report.Escape(err.Error()))
 	}
-	s, _ := teststate.State[suite](t)
+	s, vars := teststate.Of[suite](t), settings.Env
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.t == nil {
-		s.t, s.seed, s.isReplay = t, fixture.Share(t, root), vars.HasSeed
+		s.t, s.seed, s.isReplay = t, fixture.Share(t, settings.Root), vars.HasSeed
 		// A condition may kill the process, and the test's log with it.
 		note := watch.For(t)
 		note.Write(s.seeded())
 		t.Cleanup(note.Erase)
-		teststate.AtEnd(t, s.finish)
+		gotest.AtEnd(t, s.finish)
 		if vars.Recipe != nil && !isBareSeed(vars.Recipe) {
 			teststate.RefuseRecipe(t, "gopterx.Parameters: in a stock suite only gopterx.ForAll takes a recipe")
 		}
 	}
 	params := gopter.DefaultTestParametersWithSeed(int64(s.seed))
-	params.MinSuccessfulTests = cases
+	params.MinSuccessfulTests = settings.Cases
 	s.params = append(s.params, issued{params, params.Rng})
 	t.Cleanup(suites.add(params.Rng, s))
 	return params

@@ -57,7 +57,7 @@ var evens = compose.Of[Even](compose.Constructor(NewEven, "n"), compose.Type(com
 func record(t *testing.T, test func(t testing.TB), variables ...string) (output string, failed bool) {
 	t.Helper()
 	setVariables(t, variables...)
-	outcome := (&trial.Runner{Outer: t}).Run(trial.ID{}, 0, func(t testing.TB) {
+	outcome := (&trial.Runner{Outer: t}).Run(trial.ID{}, trial.Limit{}, func(t testing.TB) {
 		test(struct{ testing.TB }{t}) // so that it does not pass for the body of a property
 	})
 	var lines []string

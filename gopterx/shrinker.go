@@ -2,7 +2,6 @@ package gopterx
 
 import (
 	"reflect"
-	"slices"
 
 	"github.com/leanovate/gopter"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/compono-go/compono/internal/output/gosyntax"
 	"github.com/compono-go/compono/internal/output/report"
 	"github.com/compono-go/compono/internal/output/shallow"
+	"github.com/compono-go/compono/internal/search/edit"
 	"github.com/compono-go/compono/internal/search/shrink"
 )
 
@@ -155,23 +155,9 @@ func (s *shrinker[T]) describe(v any) (report.Description, bool) {
 	if s.recognize(keyOf(v)) != s.own || s.withTree(s.own, v) == nil {
 		return report.Description{}, false
 	}
-	marked := *s.own.tree
-	marked.Tree = markUnsimplified(marked.Tree)
-	view, err := s.gen.Inspect(&marked)
+	view, err := s.gen.Inspect(edit.MarkNonSimplest(s.own.tree))
 	if err != nil {
 		return report.Description{}, false
 	}
 	return gosyntax.Describe(view, s.pkg), true
-}
-
-func markUnsimplified(n *recipe.Node) *recipe.Node {
-	marked := *n
-	marked.Choices, marked.Kids = slices.Clone(n.Choices), slices.Clone(n.Kids)
-	for i, c := range n.Choices {
-		marked.Choices[i].Matters = c.Value != c.Domain.Simplest()
-	}
-	for i, kid := range n.Kids {
-		marked.Kids[i] = markUnsimplified(kid)
-	}
-	return &marked
 }

@@ -2,44 +2,39 @@ package gopterx
 
 import (
 	"errors"
+	"runtime"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/leanovate/gopter"
 
-	"github.com/compono-go/compono/internal/data/recipe"
+	"github.com/compono-go/compono/internal/host/gotest"
 	"github.com/compono-go/compono/internal/output/report"
+	"github.com/compono-go/compono/internal/run/executor"
 	"github.com/compono-go/compono/internal/run/runner"
 	"github.com/compono-go/compono/internal/run/trial"
 )
 
 var errNoRecipe = errors.New("a recipe with edits needs a property whose whole case is one value of a Compono generator, and this one has other inputs")
 
-// stockProperty presents any gopter property to the search loop. A case is a seed,
+// stockProperty presents any gopter property to the runner. A case is a seed,
 // from which come gopter's random numbers and its size.
 type stockProperty struct {
 	prop  gopter.Prop
 	sizes sizes
 	// pkg is the package in which a reported value must compile.
-	pkg string
+	pkg  string
+	test testing.TB
 	// last is the latest evaluation that came to an end, with a result or by t.Fatal.
 	last atomic.Pointer[evaluation]
 }
 
-// Err implements [runner.Property]. gopter finds a mistake only by running.
-func (*stockProperty) Err() error { return nil }
+const stockSubject = "The property"
 
-// Subject implements [runner.Property].
-func (*stockProperty) Subject() string { return "The property" }
-
-// Examples implements [runner.Property].
-func (*stockProperty) Examples() []*recipe.Recipe { return nil }
-
-// Try implements [runner.Property].
-func (p *stockProperty) Try(t testing.TB, c runner.Case) error {
+// try runs one case.
+func (p *stockProperty) try(t testing.TB, c executor.Case) error {
 	e := &evaluation{seed: c.Seed}
 	if c.Recipe != nil && !isBareSeed(c.Recipe) {
 		e.pins = c.Recipe
@@ -52,7 +47,7 @@ func (p *stockProperty) Try(t testing.TB, c runner.Case) error {
 	case e.pins != nil && !e.isWhole():
 		return errNoRecipe
 	case e.result.Status == gopter.PropProof:
-		return runner.ErrProved
+		return executor.ErrProved
 	}
 	judge(t, e.result)
 	return nil
@@ -74,7 +69,7 @@ func judge(t testing.TB, result *gopter.PropResult) {
 		}
 	}
 	if result.Error != nil {
-		t.Log("error: " + result.Error.Error() + conditionFrames(result.ErrorStack))
+		t.Log("error: " + result.Error.Error() + gotest.Traceback(conditionFrames(result.ErrorStack)))
 	}
 	t.Fail()
 }
@@ -87,49 +82,40 @@ func isDerailed(result *gopter.PropResult) bool {
 }
 
 // conditionFrames cuts a stack down to what lies between the panic and gopter.
-func conditionFrames(stack []byte) string {
-	_, text, ok := strings.Cut(string(stack), "\npanic(")
-	if !ok {
-		return ""
+func conditionFrames(stack []byte) []runtime.Frame {
+	frames := gotest.ParseTraceback(string(stack))
+	frames = frames[slices.IndexFunc(frames, func(f runtime.Frame) bool { return f.Function == "panic" })+1:]
+	if end := slices.IndexFunc(frames, func(f runtime.Frame) bool {
+		return f.Function == "reflect.Value.call" || strings.HasPrefix(f.Function, "github.com/leanovate/gopter")
+	}); end >= 0 {
+		frames = frames[:end]
 	}
-	var kept strings.Builder
-	lines := strings.Split(text, "\n")
-	for i := 2; i+1 < len(lines); i += 2 {
-		function := lines[i][:max(0, strings.LastIndex(lines[i], "("))]
-		if function == "reflect.Value.call" || strings.HasPrefix(function, "github.com/leanovate/gopter") {
-			break
-		}
-		place, _, _ := strings.Cut(lines[i+1], " +0x")
-		kept.WriteString("\n" + function + "\n" + place)
-	}
-	return kept.String()
+	return gotest.UserFrames(frames)
 }
 
-// Investigate implements [runner.Property].
-func (p *stockProperty) Investigate(q runner.Inquiry) runner.Finding {
-	e := p.last.Load()
-	if e == nil || e.seed != q.Case.Seed || !q.First.Bad() || q.First.Status == trial.Hung || e.result == nil && !e.isWhole() {
+// investigate reports a failing case. gopter has shrunk it already, unless all of it is
+// one value of a Compono generator.
+func (p *stockProperty) investigate(inv runner.Investigation) runner.Finding {
+	e, failed := p.last.Load(), inv.Result
+	if e == nil || e.seed != failed.Seed || failed.Status == trial.Hung || e.result == nil && !e.isWhole() {
 		// The case has not come to an end, so gopter has told nothing about it.
-		return q.Finding(report.Description{Subject: p.Subject()}, recipeOf(q.Case))
+		return inv.AsItIs(report.Description{Subject: stockSubject}, failed.Text())
 	}
 	if e.isWhole() {
-		return e.draws[0].property(func(t testing.TB, v any) { p.tryValue(t, e, v) }).Investigate(q)
+		inv.Local = executor.NewLocal(e.draws[0].property(func(t testing.TB, v any) { p.tryValue(t, e, v) }), p.test)
+		return inv.Run()
 	}
 	d, notes := describeArgs(e, p.pkg)
-	d.Subject, q.Notes = p.Subject(), append(q.Notes, notes...)
+	d.Subject, inv.Notes = stockSubject, append(inv.Notes, notes...)
 	if len(e.draws) == 0 && !e.usedRandom && len(e.result.Args) == 0 {
-		q.Keep = nil // it has no input, so there is no case to save
+		inv.Keep = nil // it has no input, so there is no case to save
 	}
-	found := q.Finding(d, recipeOf(q.Case))
-	found.Flaky = !q.AsItStands && !p.failsAgain(q)
+	found := inv.AsItIs(d, failed.Text())
+	if !inv.NoShrink && inv.Unshrinkable == "" {
+		again, _ := inv.Local.Run(failed.Case, executor.Limits{Limit: inv.Limit})
+		found.Flaky = !again.Bad()
+	}
 	return found
-}
-
-func recipeOf(c runner.Case) string {
-	if c.Recipe != nil {
-		return c.Recipe.String()
-	}
-	return recipe.FromSeed(c.Seed).String()
 }
 
 // tryValue runs the case of original with v in place of its one draw.
@@ -151,16 +137,5 @@ func (p *stockProperty) tryValue(t testing.TB, original *evaluation, v any) {
 // wayOf tells failures apart. judge fails them all from one place, so without it a
 // panic would shrink to a case that is only false.
 func wayOf(result *gopter.PropResult) string {
-	_, frames, _ := strings.Cut(conditionFrames(result.ErrorStack), "\t")
-	place, _, _ := strings.Cut(frames, "\n")
-	return result.Status.String() + place
-}
-
-func (p *stockProperty) failsAgain(q runner.Inquiry) bool {
-	var limit time.Duration
-	if !q.Deadline.IsZero() {
-		limit = time.Until(q.Deadline)
-	}
-	runner := trial.Runner{Outer: q.Outer}
-	return runner.Run(trial.ID{Seed: q.Case.Seed}, limit, func(t testing.TB) { _ = p.Try(t, q.Case) }).Bad()
+	return result.Status.String() + gotest.FirstPlace(conditionFrames(result.ErrorStack), gotest.IsLibrary)
 }

@@ -63,7 +63,7 @@ type Listed struct {
 
 func (n *Listed) fill(b *builder, dst memory.Slot, s seed.Seed) {
 	var i uint64
-	if len(n.Values) > 1 {
+	if len(n.Values) > 1 || n.Domain.Position { // a position's domain tells the shrinker how long the list was
 		i = b.choose(n.Domain, ownSeed(s)).Bits
 	}
 	n.Value(dst).Set(n.Values[i])
@@ -74,6 +74,8 @@ func (n *Listed) capture(c *capturer, src memory.Slot) error {
 	switch i := n.find(src); {
 	case i < 0:
 		return c.errorf("it is none of the values that Const or OneOf lists; add it to them")
+	case n.Domain.Position:
+		return c.choose(n.Domain, choice.Value{Kind: choice.Uint, Bits: uint64(i)})
 	case len(n.Values) == 1:
 		return nil
 	default:

@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"github.com/compono-go/compono/internal/data/choice"
 	"github.com/compono-go/compono/internal/gen/build"
 	"github.com/compono-go/compono/internal/gen/memory"
 	"github.com/compono-go/compono/internal/gen/spec"
@@ -23,5 +24,9 @@ func (c *compiler) scalar(at site, s *spec.Choice) build.Node {
 
 func (c *compiler) listed(at site, s *spec.Listed) build.Node {
 	c.block(at, "is a value that Const or OneOf hands out as it is; change that value instead")
-	return enforce(at, &build.Listed{Layout: memory.LayoutOf(s.Type()), Values: s.Values, Domain: indexDomain(at, len(s.Values))})
+	d := &choice.Domain{Kind: choice.Uint, Width: 64, Max: uint64(len(s.Values) - 1), Position: true, Fixture: at.scope.filled}
+	if !s.ByPosition {
+		d = indexDomain(at, len(s.Values))
+	}
+	return enforce(at, &build.Listed{Layout: memory.LayoutOf(s.Type()), Values: s.Values, Domain: d})
 }

@@ -84,13 +84,25 @@ func Matching(expr string) Spec {
 }
 
 // OneOf is [Values] for values of a static type.
-func OneOf[T any](values []T) Spec {
+func OneOf[T any](values []T) Spec { return Values(reflect.TypeFor[T](), reflected(values)...) }
+
+// Pick returns the spec that hands out one of some items, and is pinned by position alone.
+func Pick[T any](items []T) Spec {
+	t := Typed{reflect.TypeFor[T]()}
+	if len(items) == 0 {
+		return &Invalid{t, "Pick has no items; call t.Skip first when there is nothing to pick"}
+	}
+	return &Listed{Typed: t, Values: reflected(items), ByPosition: true}
+}
+
+// reflected returns the elements of a copy of values.
+func reflected[T any](values []T) []reflect.Value {
 	list := reflect.ValueOf(slices.Clone(values))
 	elems := make([]reflect.Value, len(values))
 	for i := range elems {
 		elems[i] = list.Index(i)
 	}
-	return Values(reflect.TypeFor[T](), elems...)
+	return elems
 }
 
 // Values returns the spec that hands out one of some values, uncopied. A scalar
@@ -101,7 +113,7 @@ func Values(t reflect.Type, values ...reflect.Value) Spec {
 	}
 	cell := memory.CellOf(t)
 	if cell.Kind == choice.Nil || t.Kind() == reflect.Slice {
-		return &Listed{Typed{t}, values}
+		return &Listed{Typed: Typed{t}, Values: values}
 	}
 	d := DomainOf(t)
 	for _, v := range values {
@@ -113,4 +125,6 @@ func Values(t reflect.Type, values ...reflect.Value) Spec {
 type Listed struct {
 	Typed
 	Values []reflect.Value
+	// ByPosition pins the index alone. Otherwise the count is pinned with it.
+	ByPosition bool
 }

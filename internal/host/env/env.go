@@ -7,8 +7,10 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/compono-go/compono/internal/data/recipe"
+	"github.com/compono-go/compono/internal/host/saved"
 	"github.com/compono-go/compono/seed"
 )
 
@@ -19,8 +21,14 @@ type Vars struct {
 	Seed    seed.Seed
 	// Recipe is COMPONO_SEED if that is a recipe.
 	Recipe *recipe.Recipe
-	// Cases is COMPONO_CASES, or 0.
-	Cases int
+	// Property is COMPONO_PROPERTY, which picks the property that runs a recipe, or 0.
+	Property int
+	// Cases is COMPONO_CASES if that is a number, and Factor if it is one such as 10x.
+	Cases, Factor int
+	// Time is COMPONO_TIME, Show is COMPONO_SHOW, and Observe is COMPONO_OBSERVE.
+	Time    time.Duration
+	Show    int
+	Observe string
 	// NoSave says that COMPONO_SAVE forbids saving.
 	NoSave bool
 }
@@ -33,6 +41,10 @@ func Read() (Vars, error) {
 		read("COMPONO_SEED", vars.setSeed),
 		read("COMPONO_CASES", vars.setCases),
 		read("COMPONO_SAVE", vars.setSave),
+		read("COMPONO_TIME", vars.setTime),
+		read("COMPONO_SHOW", func(text string) error { return setCount(&vars.Show, text, 0, "a number of cases") }),
+		read("COMPONO_PROPERTY", func(text string) error { return setCount(&vars.Property, text, 1, "the number of a property") }),
+		read("COMPONO_OBSERVE", func(text string) error { vars.Observe = saved.InPackage(text); return nil }),
 	)
 	return vars, err
 }
@@ -49,6 +61,11 @@ func read(name string, set func(string) error) error {
 func (v *Vars) setSeed(text string) (err error) {
 	v.HasSeed = true
 	switch {
+	case text[0] == '@':
+		if v.Recipe, err = saved.ReadFile(text[1:]); err == nil {
+			v.Seed = v.Recipe.Seed
+		}
+		return err
 	case text[0] == '\'' || text[0] == '"':
 		return fmt.Errorf("%.40q starts with a quote: the quotes of a Replay line are for a POSIX shell, so leave them out here", text)
 	case !recipe.Is(text) && !strings.ContainsAny(text, "{}"):
@@ -63,9 +80,23 @@ func (v *Vars) setSeed(text string) (err error) {
 	return err
 }
 
-func (v *Vars) setCases(text string) (err error) {
-	if v.Cases, err = strconv.Atoi(text); err != nil || v.Cases < 1 {
-		return fmt.Errorf("%.40q is not a number of cases: want a whole number of at least 1", text)
+func (v *Vars) setCases(text string) error {
+	if factor, ok := strings.CutSuffix(text, "x"); ok {
+		return setCount(&v.Factor, factor, 1, "a factor")
+	}
+	return setCount(&v.Cases, text, 1, "a number of cases, nor a factor such as 10x")
+}
+
+func setCount(count *int, text string, least int, what string) (err error) {
+	if *count, err = strconv.Atoi(text); err != nil || *count < least {
+		return fmt.Errorf("%.40q is not %s: want a whole number of at least %d", text, what, least)
+	}
+	return nil
+}
+
+func (v *Vars) setTime(text string) (err error) {
+	if v.Time, err = time.ParseDuration(text); err != nil || v.Time <= 0 {
+		return fmt.Errorf("%.40q is not a time to search for: want one such as 30s or 5m", text)
 	}
 	return nil
 }

@@ -15,7 +15,7 @@ import (
 // Describe shows a composed value to a reader in the package pkg: the parts whose
 // choices are marked as mattering, its steps if it has any, and its source.
 func Describe(view *plan.View, pkg string) report.Description {
-	d := describer{names: newNamer(pkg), calls: callsBelow(view), shown: map[*plan.View]bool{}, isStep: map[*plan.View]bool{}}
+	d := newDescriber(view, pkg)
 	d.Subject, d.root = subject(view.Value.Type(), pkg)
 	d.Value, d.IsCut = sourceAndCut(view.Value, alone, d.names, d.calls, valueBudget)
 	d.findSteps(view)
@@ -82,6 +82,10 @@ type describer struct {
 	isStep map[*plan.View]bool
 }
 
+func newDescriber(view *plan.View, pkg string) *describer {
+	return &describer{names: newNamer(pkg), calls: callsBelow(view), shown: map[*plan.View]bool{}, isStep: map[*plan.View]bool{}}
+}
+
 func (d *describer) source(v reflect.Value, at place, budget int) string {
 	return source(v, at, d.names, d.calls, budget)
 }
@@ -116,11 +120,7 @@ func (d *describer) addChoice(view *plan.View, c choice.Value, steps []choice.St
 	partsMatter := slices.ContainsFunc(view.Kids, matters) || view.Shared != nil && matters(view.Shared)
 	switch v := behindPointers(view.Value); {
 	case c.Kind == choice.Length && (c.Bits > 0 || !v.IsValid()):
-		// A line for the last element says how many there must be.
-		last := view.Kids[len(view.Kids)-len(view.Kids)/max(int(c.Bits), 1):]
-		if !slices.ContainsFunc(last, matters) {
-			d.addLeaf("len("+d.path(steps)+")", strconv.FormatUint(c.Bits, 10))
-		}
+		d.addLeaf("len("+d.path(steps)+")", strconv.FormatUint(c.Bits, 10))
 	case c.Kind == choice.Variant && d.isStep[view]:
 	case c.Kind == choice.Variant && v.Kind() == reflect.Interface && !v.IsNil() && len(view.Kids) > 0:
 		name, _ := d.names.typeName(v.Elem().Type())
@@ -148,7 +148,8 @@ func (d *describer) whole(v reflect.Value) string {
 }
 
 func (d *describer) path(steps []choice.Step) string {
-	return recipe.PathString(append([]choice.Step{{Kind: choice.Field, Name: d.root}}, steps...))
+	// The root stands as it is: a draw's name is any text.
+	return d.root + recipe.PathString(append([]choice.Step{{Kind: choice.Field, Name: "_"}}, steps...))[1:]
 }
 
 func behindPointers(v reflect.Value) reflect.Value {

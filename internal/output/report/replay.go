@@ -3,6 +3,7 @@ package report
 import (
 	"regexp"
 	"runtime/debug"
+	"strconv"
 	"strings"
 )
 
@@ -16,6 +17,9 @@ type Test struct {
 	Tags string
 	// Race says that the race detector is on, which also sets a build tag.
 	Race bool
+	// Property, if not 0, picks one of the test's properties, from 1. Cases, if not 0,
+	// is how many cases it must run.
+	Property, Cases int
 }
 
 // CurrentTest returns the test of the given name in the running test binary.
@@ -47,6 +51,12 @@ func (t Test) Replay(seedOrRecipe string) string {
 	if seedOrRecipe != "" {
 		words = append(words, "COMPONO_SEED="+shellWord(seedOrRecipe))
 	}
+	if t.Property != 0 && seedOrRecipe != "" {
+		words = append(words, "COMPONO_PROPERTY="+strconv.Itoa(t.Property))
+	}
+	if t.Cases != 0 {
+		words = append(words, "COMPONO_CASES="+strconv.Itoa(t.Cases))
+	}
 	words = append(words, "go", "test")
 	if t.Race {
 		words = append(words, "-race")
@@ -59,12 +69,12 @@ func (t Test) Replay(seedOrRecipe string) string {
 	} else {
 		words = append(words, "-run")
 	}
-	return strings.Join(append(words, shellWord(runPattern(t.Name)), shellWord(t.Package)), " ")
+	return strings.Join(append(words, shellWord(RunPattern(t.Name)), shellWord(t.Package)), " ")
 }
 
-// runPattern selects one test. The testing package splits both the pattern and the
+// RunPattern selects one test. The testing package splits both the pattern and the
 // name at each slash, also one that was part of a subtest's own name.
-func runPattern(name string) string {
+func RunPattern(name string) string {
 	return "^" + strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^") + "$"
 }
 

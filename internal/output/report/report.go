@@ -21,6 +21,7 @@ const (
 	Example               // the generator's examples
 	File                  // a saved file
 	Recipe                // a recipe in COMPONO_SEED
+	Edited                // the search, as an edit of an earlier case
 )
 
 // Failure is all that is known about one failing case. A part that is left zero
@@ -32,17 +33,22 @@ type Failure struct {
 	// Case is the number of a Fresh case or an Example, from 1. It is 0 where
 	// another loop than ours counts the cases.
 	Case int
-	// Seed is the case's own root.
-	Seed seed.Seed
+	// Seed is the case's own root, or the run's if only that leads to the case. Cases
+	// is how many must then pass, if that is more than the property asks for.
+	Seed  seed.Seed
+	Cases int
 	// Runs is how often the body ran while shrinking.
 	Runs int
 	// Unfinished says why shrinking stopped early, as in "time ran out".
 	Unfinished string
-	// Flaky marks a case that passed when it ran again. RunSeed is then printed.
-	Flaky   bool
-	RunSeed seed.Seed
+	// Flaky marks a case that never failed again, and Leaks one whose failure spoils
+	// later cases. RunSeed is then printed.
+	Flaky, Leaks bool
+	RunSeed      seed.Seed
 	// Recipe is the case's text. Without one, a Fresh case is replayed by its seed.
 	Recipe string
+	// RecipeFile stands in for a recipe that is too long for a command.
+	RecipeFile string
 	// Saved is the file that holds the case, and NotSaved the reason why none does.
 	Saved, NotSaved string
 	// Others are the different failures that shrinking met.
@@ -50,25 +56,6 @@ type Failure struct {
 	// Notes are printed under the headline, one to a line.
 	Notes []string
 }
-
-// Description shows a value to a reader.
-type Description struct {
-	// Subject is the name of the value's type.
-	Subject string
-	// Leaves are the parts that matter to the failure.
-	Leaves []Leaf
-	// RestIsFree says that the value has other parts, and that they do not matter.
-	RestIsFree bool
-	// Steps are the operations of a stateful test, in order.
-	Steps []string
-	// Value is Go source for the whole value.
-	Value string
-	// IsCut says that Value leaves out a part of the value, for its length.
-	IsCut bool
-}
-
-// Leaf is one part of a value, as Go source, with the path that leads to it.
-type Leaf struct{ Path, Value string }
 
 // Other is a failure at another place than the reported one.
 type Other struct {
@@ -87,18 +74,26 @@ func (f Failure) String() string {
 	if f.Flaky {
 		out.add("The failure did not recur when the same case ran again, so the test is flaky. This is the original case.")
 	}
+	if f.Leaks {
+		out.add("State leaks between cases: after this failure, cases fail that pass by themselves. So this is the case that failed first, unshrunk. " +
+			"Give each case its own state, or reset it with t.Cleanup.")
+	}
 	out.add(f.seedLine())
-	switch {
-	case f.Flaky && f.Origin == Fresh && f.Case != 0:
+	if f.Cases > 0 {
+		out.add(fmt.Sprintf("Cases: %d (the seed gets this far with COMPONO_CASES=%[1]d)", f.Cases))
+	}
+	switch doubtful := f.Flaky || f.Leaks; {
+	case doubtful && f.Origin == Fresh && f.Case != 0:
 		out.add(fmt.Sprintf("Run seed: %v (as COMPONO_SEED, it repeats the earlier cases too)", f.RunSeed))
-	case f.Flaky && f.Origin == Fuzzer && f.RunSeed != 0:
+	case doubtful && f.Origin == Fuzzer && f.RunSeed != 0:
 		out.add(fmt.Sprintf("Run seed: %v (as COMPONO_SEED under -fuzz, it repeats the cases before the engine's)", f.RunSeed))
 	}
 	out = append(out, f.Lines()...)
-	if f.Test.Name == "" {
-		out.labelled("Recipe", f.Recipe) // a Replay line is always a command
-	} else {
+	if f.Test.Name != "" { // a Replay line is always a command
 		out.labelled("Replay", f.replay())
+	}
+	if f.Test.Name == "" || len(f.Recipe) > MaxCommandRecipe {
+		out.labelled("Recipe", f.Recipe)
 	}
 	out.labelled("Saved", f.Saved)
 	out.labelled("Not saved", f.NotSaved)
@@ -112,7 +107,7 @@ func (f Failure) String() string {
 func (f Failure) headline() string {
 	where := "a fresh case"
 	switch f.Origin {
-	case Fresh:
+	case Fresh, Edited:
 		if f.Case != 0 {
 			where = fmt.Sprintf("case %d", f.Case)
 		}
@@ -138,7 +133,7 @@ func (f Failure) headline() string {
 func (f Failure) seedLine() string {
 	line := "Seed: " + f.Seed.String()
 	switch {
-	case f.Origin == Fresh, strings.HasSuffix(f.Recipe, f.Seed.String()+"{}"):
+	case f.hasSeed(), strings.HasSuffix(f.Recipe, f.Seed.String()+"{}"):
 		return line
 	case f.Recipe == "":
 		return line + " (the seed does not give this case)"
@@ -146,42 +141,23 @@ func (f Failure) seedLine() string {
 	return line + " (the seed alone does not give this case: it needs the recipe below)"
 }
 
-func (f Failure) replay() string {
-	if f.Recipe == "" && f.Origin == Fresh {
-		return f.Test.Replay(f.Seed.String())
-	}
-	return f.Test.Replay(f.Recipe)
-}
+// hasSeed reports whether the Seed line finds the case again.
+func (f Failure) hasSeed() bool { return f.Origin == Fresh || f.Origin == Edited }
 
-// Lines returns the part of a report that shows the value.
-func (d Description) Lines() []string {
-	var out lines
-	for _, leaf := range d.Leaves[:min(len(d.Leaves), maxLines)] {
-		out.add(cut(leaf.Path, maxLeaf) + " = " + cut(leaf.Value, maxLeaf))
+// MaxCommandRecipe is the longest recipe in a Replay line. Windows takes 32 kB in a
+// variable and Linux 128 kB, and a terminal is slow to take much less.
+const MaxCommandRecipe = 16 << 10
+
+func (f Failure) replay() string {
+	test := f.Test
+	switch unusable := f.Recipe == "" || len(f.Recipe) > MaxCommandRecipe; {
+	case unusable && f.RecipeFile != "":
+		return test.Replay("@" + f.RecipeFile)
+	case unusable && f.hasSeed():
+		test.Property, test.Cases = 0, f.Cases
+		return test.Replay(f.Seed.String())
 	}
-	if more := len(d.Leaves) - maxLines; more > 0 {
-		out.add(fmt.Sprintf("(and %d more that matter)", more))
-	}
-	switch {
-	case d.RestIsFree && len(d.Leaves) == 0:
-		out.add("(no part matters: the value may be anything)")
-	case d.RestIsFree:
-		out.add("(the rest may be anything)")
-	}
-	if len(d.Steps) > 0 {
-		out.add("Steps:")
-	}
-	for i, step := range d.Steps[:min(len(d.Steps), maxLines)] {
-		out.add(fmt.Sprintf("  %d. %s", i+1, cut(step, maxLeaf)))
-	}
-	if more := len(d.Steps) - maxLines; more > 0 {
-		out.add(fmt.Sprintf("  (and %d more)", more))
-	}
-	out.labelled("Value", cut(d.Value, maxValue))
-	if d.IsCut {
-		out.add("(Value is cut short, so pasting it gives another value)")
-	}
-	return out
+	return test.Replay(f.Recipe)
 }
 
 func (o Other) headline() string {
@@ -205,13 +181,17 @@ func Seeded(headline string, s seed.Seed, test Test) string {
 	var out lines
 	out.add(headline)
 	out.labelled("Seed", s.String())
+	test.Property = 0 // it picks a property for a recipe only
 	out.labelled("Replay", test.Replay(s.String()))
 	return strings.Join(out, "\n")
 }
 
 // Fixture returns the report of a failed test that used fixtures from the seed s.
-func Fixture(s seed.Seed, test Test) string {
-	return Seeded("The test failed with composed fixtures", s, test)
+// values are those fixtures as Go source, if they are known.
+func Fixture(s seed.Seed, test Test, values ...string) string {
+	out := lines{Seeded("The test failed with composed fixtures", s, test)}
+	out.addFixtures(values)
+	return strings.Join(out, "\n")
 }
 
 // Count returns a number and its noun, as in "1 run" and "2 runs".

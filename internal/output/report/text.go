@@ -14,6 +14,10 @@ const (
 	maxSummary = 200   // bytes of another failure's message
 	maxLeaf    = 1000  // bytes of a leaf or a step
 	maxValue   = 10000 // bytes of the whole value
+	maxFixture = 400   // bytes of a fixture
+
+	// MaxFixtures is how many fixtures are shown. One more tells that there are others.
+	MaxFixtures = 10
 )
 
 // Escape makes text safe for a terminal and a log. It spells control characters,

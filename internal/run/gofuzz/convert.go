@@ -6,44 +6,102 @@ import (
 
 	"github.com/compono-go/compono/internal/data/recipe"
 	"github.com/compono-go/compono/internal/host/convert"
-	"github.com/compono-go/compono/internal/search/dictionary"
+	"github.com/compono-go/compono/internal/host/gotest"
+	"github.com/compono-go/compono/internal/output/report"
+	"github.com/compono-go/compono/internal/run/executor"
+	"github.com/compono-go/compono/internal/run/runner"
 )
 
-// convert answers the compono command, whose files for this target are in dir.
-func (t target) convert(dir string) {
+// converter turns inputs into recipes and back. What a body draws is known only by
+// running it, which a sandbox does, since an input may be one that kills the process.
+type converter struct {
+	target
+	sandbox *runner.Sandbox
+	limits  executor.Limits
+}
+
+// convert answers the compono command, whose files for this target are in jobs.
+func (t target) convert(jobs string) {
 	t.f.Helper()
-	plain := t.inputs(nil)
+	dir := scratch(t.f.TempDir())
+	c := converter{t, t.NewSandbox(t.f.Context(), string(dir)), executor.Within(gotest.InputLimit())}
+	defer c.sandbox.Close()
 	err := errors.Join(
-		convert.Answer(dir, convert.Pin, t.pinAsWorker()),
-		convert.Answer(dir, convert.PinPlain, func(input []byte) ([]byte, error) { return text(ownInput(plain, input)) }),
-		convert.Answer(dir, convert.Check, parsing(func(r *recipe.Recipe) ([]byte, error) {
-			_, err := plain.Replay(r)
-			return nil, err
-		})),
-		convert.Answer(dir, convert.Encode, parsing(plain.Encode)),
+		convert.Answer(jobs, convert.PinPlain, c.pinOwn),
+		convert.Answer(jobs, convert.Check, parsing(func(r *recipe.Recipe) ([]byte, error) { return nil, t.Local.Check(r) })),
+		convert.Answer(jobs, convert.Encode, parsing(c.encode)),
+		convert.Answer(jobs, convert.Pin, c.pinAsWorker(dir)), // last, since it switches the words on
 	)
-	if check(t.f, err) {
+	if runner.Succeeds(t.f, err) {
 		t.f.SkipNow()
 	}
 }
 
-// pinAsWorker returns a function that reads an input as a worker does, unless it
-// is a saved case. Only its source tells such a case from the fuzzer's mutant of one.
-func (t target) pinAsWorker() func([]byte) ([]byte, error) {
-	var in inputs
-	isSaved := map[string]bool{}
+// pinAsWorker returns a function that reads an input as a worker does, unless it is a
+// saved case. Only its source tells such a case from the fuzzer's mutant of one.
+func (c converter) pinAsWorker(dir scratch) func([]byte) ([]byte, error) {
+	var isSaved map[string]bool
 	return func(input []byte) ([]byte, error) {
-		if in == nil { // most requests only ask whose target this is, so read the source late
-			in = t.inputs(dictionary.Read("."))
-			for _, entry := range readFolder(t.f.Name()).entries {
+		if isSaved == nil { // most requests only ask whose target this is, so read the source late
+			c.sandbox.Close()
+			if err := dir.shareWords(c.Local); err != nil {
+				return nil, err
+			}
+			isSaved = map[string]bool{}
+			for _, entry := range readFolder(c.f.Name()).entries {
 				isSaved[string(bytes.TrimSpace(inputOf(entry)))] = true
 			}
 		}
 		if isSaved[string(bytes.TrimSpace(input))] {
-			return text(ownInput(in, input))
+			return c.pinOwn(input)
 		}
-		return text(in.Pin(input))
+		return c.pin(c.Input(input))
 	}
+}
+
+// pinOwn pins an input that came from a person. A pinned recipe stays as it is, since
+// its full tree would not spell the zeros that matter.
+func (c converter) pinOwn(input []byte) ([]byte, error) {
+	own, err := c.ownCase(input)
+	switch {
+	case err != nil:
+		return nil, err
+	case own.Recipe != nil && own.Recipe.Pinned:
+		return []byte(own.Recipe.String()), c.Local.Check(own.Recipe)
+	}
+	return c.pin(own)
+}
+
+func (c converter) pin(one executor.Case) ([]byte, error) {
+	_, tree, err := c.Local.Prepare(one)
+	if err != nil {
+		return nil, err
+	}
+	r, err := c.sandbox.Run(one, c.limits)
+	switch {
+	case err != nil:
+		return nil, err
+	case r.Unbuilt != "":
+		return nil, errors.New(r.Unbuilt)
+	case r.Tree != nil:
+		tree = r.Tree
+	}
+	return []byte(tree.String()), nil
+}
+
+func (c converter) encode(r *recipe.Recipe) ([]byte, error) { return c.sandbox.Encode(r, c.limits) }
+
+// ownCase returns the case of an input that came from a person. What looks like a
+// recipe must be one, or a stale one would quietly become another case.
+func (t target) ownCase(input []byte) (executor.Case, error) {
+	if !recipe.Is(string(input)) {
+		return t.Input(input), nil
+	}
+	r, err := recipe.Parse(string(input))
+	if err != nil {
+		return executor.Case{}, err
+	}
+	return executor.Replay(report.Fuzzer, r), t.Local.Check(r)
 }
 
 func parsing(translate func(*recipe.Recipe) ([]byte, error)) func([]byte) ([]byte, error) {
@@ -54,11 +112,4 @@ func parsing(translate func(*recipe.Recipe) ([]byte, error)) func([]byte) ([]byt
 		}
 		return translate(r)
 	}
-}
-
-func text(r *recipe.Recipe, err error) ([]byte, error) {
-	if err != nil {
-		return nil, err
-	}
-	return []byte(r.String()), nil
 }

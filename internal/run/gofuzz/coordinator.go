@@ -5,193 +5,207 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"os/signal"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
+	"github.com/compono-go/compono/internal/host/gotest"
+	"github.com/compono-go/compono/internal/host/subprocess"
 	"github.com/compono-go/compono/internal/output/report"
+	"github.com/compono-go/compono/internal/run/executor"
 	"github.com/compono-go/compono/internal/run/runner"
 	"github.com/compono-go/compono/internal/run/trial"
-	"github.com/compono-go/compono/internal/search/dictionary"
+	"github.com/compono-go/compono/internal/search/edit"
 )
 
 // coordinator is the process that go test -fuzz starts.
 type coordinator struct {
-	f       *testing.F
-	session *runner.Session
-	inputs  inputs
-	notes   notes
-	sandbox *sandbox
-	tally   tally
+	target
+	ctx     context.Context
+	dir     scratch
+	sandbox *runner.Sandbox
+	tally   runner.Tally
 }
 
-func (t target) coordinate(s *runner.Session) {
+func (t target) coordinate() {
 	t.f.Helper()
 	// Ctrl-C ends the opening or the shrinking as gently as it ends Go's engine.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	words, err := dictionary.Share(t.f)
-	if !check(t.f, err) {
-		return
-	}
-	c := &coordinator{f: t.f, session: s, inputs: t.inputs(words), notes: shareNotes(t.f)}
-	c.sandbox = newSandbox(t.f, s.Root, c.notes)
+	c := &coordinator{target: t, ctx: ctx, dir: scratch(t.f.TempDir())}
+	c.sandbox = t.NewSandbox(ctx, string(c.dir))
 	defer c.sandbox.Close()
-
-	files, _ := s.Saved()
-	o := newOpening(s, files)
-	c.addStarts(o)
-	if t.f.Failed() || !c.open(ctx, o) {
+	if !runner.Succeeds(t.f, c.dir.shareWords(t.Local)) || !c.open() {
 		return
 	}
 	c.sandbox.Close()
 
-	stopMinimizer(t.f)
-	shortenFuzzing(t.f, burstLength())
+	// Go's minimizer knows nothing of values, and stalls the run on each input that adds coverage.
+	if !gotest.IsSet("fuzzminimizetime") {
+		gotest.SetFlag(t.f, "fuzzminimizetime", "0s")
+	}
+	t.f.Setenv(subprocess.RoleVariable, t.Role(subprocess.Worker, string(c.dir)).String())
 	before := readFolder(t.f.Name())
-	t.f.Fuzz(func(*testing.T, []byte) {}) // only workers call their target
-	forgiveDeadline(t.f)
-	c.conclude(ctx, before.crasher())
+	gotest.Coordinate(t.f)
+	c.conclude(before.crasher())
 }
 
-// addStarts gives the engine the inputs that it mutates first, and fails the test
-// for each saved case that is stale.
-func (c *coordinator) addStarts(o *opening) {
+// open runs the opening, gives the engine its first inputs, and reports whether it should start.
+func (c *coordinator) open() bool {
 	c.f.Helper()
-	for _, input := range o.starts {
+	search, starts := c.opening()
+	if c.f.Failed() {
+		return false
+	}
+	outcome, err := c.sandbox.Search(search)
+	if c.ctx.Err() != nil {
+		c.f.Skip("interrupted before the fuzzer started")
+	}
+	for _, text := range outcome.Errors {
+		err = errors.Join(err, errors.New(text))
+	}
+	if runner.Succeeds(c.f, err); outcome.Failure != nil {
+		c.investigate(*outcome.Failure, nil)
+	}
+	if c.tally = outcome.Tally; c.f.Failed() {
+		return false
+	}
+	for _, input := range slices.Concat(starts, outcome.Starts) {
 		c.f.Add(input)
 	}
-	for _, listed := range o.listed {
-		if listed.Recipe == nil {
-			continue
-		}
-		if _, err := c.inputs.Replay(listed.Recipe); err != nil && listed.Origin == report.File {
-			check(c.f, runner.StaleFile(listed.File, err))
-		}
-		// A case that cannot be encoded still runs in the opening.
-		if input, err := c.inputs.Encode(listed.Recipe); err == nil {
-			c.f.Add(input)
-		}
+	if total, _ := gotest.TimeOrCount("fuzztime"); total > 0 {
+		gotest.SetFlag(c.f, "fuzztime", max(total-c.sandbox.Waited, total/10).Round(time.Millisecond).String())
 	}
-}
-
-// open runs the opening, and reports whether the engine should start.
-func (c *coordinator) open(ctx context.Context, o *opening) bool {
-	c.f.Helper()
-	var burstEnds time.Time
-	for next, end := 0, o.required(); next < end && (end == o.required() || time.Now().Before(burstEnds)); {
-		var v verdict
-		var err error
-		next, v, err = c.sandbox.runOpening(ctx, next, end, &c.tally)
-		switch {
-		case ctx.Err() != nil:
-			c.f.Skip("interrupted before the fuzzer started")
-		case !check(c.f, err):
-			return false
-		case v.kind != allWell:
-			c.reportOpening(ctx, o, v)
-			return false
-		case next == end:
-			end, burstEnds = math.MaxInt, time.Now().Add(burstLength())
-		}
-	}
-	fmt.Fprintf(os.Stderr, "fuzz: ran %s from seed %v", report.Count(c.tally.passed+c.tally.skipped, "opening case"), c.session.Root)
-	if c.tally.skipped > 0 {
-		fmt.Fprintf(os.Stderr, ", and skipped %d of them", c.tally.skipped)
+	fmt.Fprintf(os.Stderr, "fuzz: ran %s from seed %v", report.Count(c.tally.Passed+c.tally.Skipped, "opening case"), c.Root)
+	if c.tally.Skipped > 0 {
+		fmt.Fprintf(os.Stderr, ", and skipped %d of them", c.tally.Skipped)
 	}
 	fmt.Fprintln(os.Stderr)
 	return true
 }
 
-func (c *coordinator) reportOpening(ctx context.Context, o *opening, v verdict) {
+// conclude reports what the engine found, and what it missed. Several workers may
+// fail at once: the one whose input Go saved is reported.
+func (c *coordinator) conclude(file *crasher) {
 	c.f.Helper()
-	failing, input := o.at(v.index)
+	late, failed := c.dir.read(lateNote), c.dir.read(failedNote)
 	switch {
-	case failing.Origin == report.Fuzzer:
-		c.reportInput(ctx, note{input, v.outcome}, v.kind == failedLate, nil)
-	case v.kind == cannotBuild:
-		check(c.f, errors.New(report.Seeded("A case cannot be built", failing.Seed, c.session.Test)+"\n"+v.outcome.Cause))
+	case len(late) > 0: // Go has blamed the input that was running then
+		c.investigate(c.failure(late[0], runner.LateNote), file)
+	case file != nil:
+		found := note{Input: file.input} // all that is known if it killed its worker
+		if i := slices.IndexFunc(failed, func(n note) bool { return bytes.Equal(n.Input, file.input) }); i >= 0 {
+			found = failed[i]
+		}
+		c.investigate(c.failure(found, ""), file)
+	case len(failed) > 0: // -fuzztime ran out meanwhile, or Go could not write the file
+		c.investigate(c.failure(failed[0], ""), nil)
 	default:
-		c.investigate(ctx, c.session.Inquiry(failing), v.outcome, v.kind == failedLate)
+		if c.finishSlowInputs(); !c.f.Failed() {
+			c.judgeTally()
+		}
 	}
 }
 
-// conclude reports what the engine found, and what it missed. Several workers may
-// fail at once: the one whose input Go saved is reported.
-func (c *coordinator) conclude(ctx context.Context, file *crasher) {
+func (c *coordinator) failure(n note, unshrinkable string) runner.Failure {
+	return runner.Failure{Result: &executor.Result{Case: c.Input(n.Input), Outcome: n.Outcome}, Unshrinkable: unshrinkable}
+}
+
+func (c *coordinator) judgeTally() {
 	c.f.Helper()
-	late, failed := c.notes.read(lateNote), c.notes.read(failedNote)
-	switch {
-	case len(late) > 0: // Go has blamed the input that was running then
-		c.reportInput(ctx, late[0], true, file)
-	case file != nil:
-		found := note{input: file.input}
-		if i := slices.IndexFunc(failed, func(n note) bool { return bytes.Equal(n.input, file.input) }); i >= 0 {
-			found = failed[i]
-		}
-		c.reportInput(ctx, found, false, file)
-	case len(failed) > 0: // -fuzztime ran out meanwhile, or Go could not write the file
-		c.reportInput(ctx, failed[0], false, nil)
-	default:
-		c.finishSlowInputs(ctx)
-		c.notes.addTallies(&c.tally)
-		if !c.f.Failed() && c.tally.nearlyAllSkipped() {
-			c.f.Errorf("%s: nearly every case was skipped or rejected (%d, and %d passed); narrow the generator instead of calling Skip or Filter",
-				c.session.Property.Subject(), c.tally.skipped, c.tally.passed)
-		}
+	for _, n := range c.dir.read(tallyNote) {
+		c.tally.Merge(n.Tally)
+	}
+	if c.tally.NearlyAllSkipped() {
+		c.f.Errorf("%s: nearly every case was skipped or rejected (%d, and %d passed); narrow the generator instead of calling Skip or Filter",
+			c.Local.Property.Subject, c.tally.Skipped, c.tally.Passed)
+	}
+	for _, text := range c.tally.Shortfalls(c.Session) {
+		runner.Succeeds(c.f, errors.New(text))
+	}
+	if bars := c.tally.Bars(); testing.Verbose() && len(bars) > 0 {
+		c.f.Log(strings.Join(bars, "\n"))
 	}
 }
 
 // finishSlowInputs runs the inputs that workers were killed in, until one fails.
-func (c *coordinator) finishSlowInputs(ctx context.Context) {
+func (c *coordinator) finishSlowInputs() {
 	c.f.Helper()
-	for _, slow := range c.notes.read(slowNote) {
-		r, err := c.inputs.Pin(slow.input)
-		if !check(c.f, err) {
-			return
-		}
-		slow.outcome, err = c.sandbox.runCase(ctx, r.String(), patience{time: hangLimit()})
+	for _, slow := range c.dir.read(slowNote) {
+		r, err := c.sandbox.Run(c.Input(slow.Input), executor.Within(gotest.InputLimit()))
 		switch {
-		case ctx.Err() != nil:
-			fmt.Fprintf(os.Stderr, "fuzz: a slow case was interrupted: %s\n", c.session.Test.Replay(r.String()))
-		case !check(c.f, err):
+		case c.ctx.Err() != nil:
+			if _, tree, err := c.Local.Prepare(c.Input(slow.Input)); err == nil {
+				fmt.Fprintf(os.Stderr, "fuzz: a slow case was interrupted: %s\n", c.Test.Replay(tree.String()))
+			}
+		case !runner.Succeeds(c.f, err):
 			return
-		case slow.outcome.Bad():
-			c.reportInput(ctx, slow, false, nil)
+		case r.Bad():
+			c.investigate(runner.Failure{Result: r}, nil)
 			return
 		}
 	}
 }
 
-// reportInput pins a failing input, in Go's file if there is one, and investigates
-// it. The note has no outcome if the input killed its worker.
-func (c *coordinator) reportInput(ctx context.Context, found note, late bool, file *crasher) {
+// investigate shrinks a failing case in the sandbox and reports it. If Go has saved it
+// in a file, that file gets its recipe.
+func (c *coordinator) investigate(f runner.Failure, file *crasher) {
 	c.f.Helper()
-	r, err := c.inputs.Pin(found.input)
-	if file != nil && (err != nil || file.replaced != nil || c.session.Env.NoSave) {
-		check(c.f, file.undo())
+	r := f.Result
+	_, tree, err := c.Local.Prepare(r.Case)
+	if file != nil && (err != nil || file.replaced != nil || c.Env.NoSave) {
+		runner.Succeeds(c.f, file.undo())
 		c.f.Logf("%s is as it was before this run", file.path)
 		file = nil
 	}
-	if err != nil {
-		check(c.f, fmt.Errorf("%s: the generator failed on an input from the fuzzer: %w", c.session.Property.Subject(), err))
+	if file != nil {
+		// A file of raw bytes would fail every later go test. The investigation tries again, and reports an error.
+		_, _ = file.keep(edit.MarkAll(tree).String())
+	}
+	c.sandbox.Kill() // the case must fail without what the earlier ones left behind
+	if err == nil && r.Tree == nil {
+		err = c.complete(r)
+	}
+	if err != nil && r.Origin == report.Fuzzer {
+		if file != nil {
+			runner.Succeeds(c.f, file.undo())
+		}
+		runner.Succeeds(c.f, fmt.Errorf("%s: the generator failed on an input from the fuzzer: %w", c.Local.Property.Subject, err))
 		return
 	}
-	q := c.session.Inquiry(runner.Case{Origin: report.Fuzzer, Seed: r.Seed, Recipe: r})
+	inv := c.Investigation(f)
+	inv.Executor, inv.Fresh, inv.Limit = c.sandbox, c.sandbox.RunFresh, trial.Limit{Each: gotest.InputLimit()}
 	if file != nil {
-		q.Keep = file.keep
+		inv.Keep = file.keep
 	}
-	if !found.outcome.Bad() {
-		if q.Keep != nil {
-			_, _ = q.Keep(r.String()) // the investigation tries again, and reports an error
+	if r.Status == trial.Hung {
+		inv.Notes = append(inv.Notes, fmt.Sprintf("The case hangs: it was still running after %v.", inv.Limit.Each))
+	}
+	inv.Run().Report(c.f)
+}
+
+// complete runs a case once in the sandbox, to learn what its first run could not tell:
+// its draws, and how it failed if it killed that process.
+func (c *coordinator) complete(r *executor.Result) error {
+	limit := gotest.InputLimit()
+	if r.Status == trial.Hung {
+		limit = min(limit, time.Second) // its draws are made by then, and the rest is waiting
+	}
+	again, err := c.sandbox.Run(r.Case, executor.Within(limit))
+	defer c.sandbox.Kill()
+	if err == nil {
+		if again.Unbuilt != "" {
+			return errors.New(again.Unbuilt)
 		}
-		found.outcome, _ = c.sandbox.runCase(ctx, r.String(), patience{time: hangLimit()})
+		if r.Tree, r.Draws = again.Tree, again.Draws; !r.Bad() {
+			r.Outcome = again.Outcome
+		}
 	}
-	if !found.outcome.Bad() {
-		found.outcome = trial.Outcome{Status: trial.Failed, Messages: []trial.Message{{Text: "the case ended its worker's process, or raced in it"}}}
+	if !r.Bad() {
+		r.Outcome = trial.Outcome{Status: trial.Failed, Messages: []trial.Message{{Text: "the case ended its worker's process, or raced in it"}}}
 	}
-	c.investigate(ctx, q, found.outcome, late)
+	return nil
 }

@@ -9,7 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/compono-go/compono/internal/output/report"
+	"github.com/compono-go/compono/internal/host/gotest"
+	"github.com/compono-go/compono/internal/run/executor"
 	"github.com/compono-go/compono/internal/run/runner"
 	"github.com/compono-go/compono/internal/run/trial"
 )
@@ -17,39 +18,39 @@ import (
 // restEntry stands in the seed corpus for the examples and the fresh cases.
 const restEntry = "examples and fresh cases"
 
-// test runs the target without the fuzzer. The search loop runs before f.Fuzz, so
+// test runs the target without the fuzzer. The loop runs before f.Fuzz, so
 // that it reports under the target's own name. Only if -run or -skip picks among
 // the entries does it wait to see which ones Go runs.
-func (t target) test(s *runner.Session) {
+func (t target) test() {
 	t.f.Helper()
-	picking := s.Env.Recipe == nil && strings.Contains(testFlag("run")+testFlag("skip"), "/")
-	var files []runner.Case
+	picking := t.Env.Recipe == nil && strings.Contains(gotest.Flag("run")+gotest.Flag("skip"), "/")
+	var files []executor.Case
 	if picking {
-		files, _ = s.Saved()
+		files, _ = t.Saved()
 		t.f.Add([]byte(restEntry))
 	} else {
-		s.RunAll()
+		t.RunAll()
 	}
 
 	runRest, place := false, callerPlace()
 	t.f.Fuzz(func(entry *testing.T, input []byte) {
-		sub, name := *s, path.Base(entry.Name())
+		sub, name := *t.Session, path.Base(entry.Name())
 		sub.T = placed{entry, place}
-		switch i := slices.IndexFunc(files, func(c runner.Case) bool { return filepath.Base(c.File) == name }); {
-		case s.Env.Recipe != nil:
+		switch i := slices.IndexFunc(files, func(c executor.Case) bool { return filepath.Base(c.File) == name }); {
+		case t.Env.Recipe != nil:
 			entry.SkipNow()
 		case i >= 0:
-			sub.Run(files[i])
+			sub.Run(runner.Search{Listed: files[i : i+1]})
 		case string(input) == restEntry:
 			runRest = true
 		case strings.HasPrefix(name, "seed#"): // the user's own f.Add
-			if r, err := ownInput(t.inputs(nil), input); check(sub.T, err) {
-				sub.Run(runner.Case{Origin: report.Fuzzer, Seed: r.Seed, Recipe: r})
+			if c, err := t.ownCase(input); runner.Succeeds(sub.T, err) {
+				sub.Run(runner.Search{Listed: []executor.Case{c}})
 			}
 		}
 	})
 	if runRest && !t.f.Failed() {
-		s.RunFresh(s.Examples()...)
+		t.Run(runner.Search{Listed: t.Examples(), Cases: t.Cases, For: t.For})
 	}
 }
 

@@ -8,8 +8,9 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/compono-go/compono/internal/scripttest"
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/compono-go/compono/internal/scripttest"
 )
 
 // TestScripts gives each script two commands that run the targets in testdata/engine,

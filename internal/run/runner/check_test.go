@@ -18,6 +18,8 @@ import (
 	"github.com/compono-go/compono/internal/data/recipe"
 	"github.com/compono-go/compono/internal/gen/plan"
 	"github.com/compono-go/compono/internal/host/saved"
+	"github.com/compono-go/compono/internal/output/report"
+	"github.com/compono-go/compono/internal/run/executor"
 	"github.com/compono-go/compono/internal/run/fixture"
 	"github.com/compono-go/compono/internal/run/runner"
 	"github.com/compono-go/compono/internal/run/trial"
@@ -42,7 +44,7 @@ type ownTest struct{ testing.TB }
 // failureOf returns what a failing Check prints.
 func failureOf[T any](t *testing.T, g *compose.Gen[T], body func(testing.TB, T)) string {
 	t.Helper()
-	outcome := (&trial.Runner{Outer: t}).Run(trial.ID{}, 0, func(t testing.TB) {
+	outcome := (&trial.Runner{Outer: t}).Run(trial.ID{}, trial.Limit{}, func(t testing.TB) {
 		fuzz.Check(ownTest{t}, g, body, fuzz.Seed(1), fuzz.Cases(1000))
 	})
 	require.Equal(t, trial.Failed, outcome.Status)
@@ -162,58 +164,64 @@ func TestABodyThatFailsAtRandomIsFlaky(t *testing.T) {
 
 // investigate returns the report of Pair{900, 900}, for a body that fails when
 // B > 10 and takes the given time on a fake clock, and the recipes that were saved.
-func investigate(t *testing.T, q runner.Inquiry, each, timeout time.Duration) (f runner.Finding, kept []string) {
+func investigate(t *testing.T, q runner.Investigation, each, timeout time.Duration) (f runner.Finding, kept []string) {
 	t.Helper()
 	r, err := recipe.Parse("v1:1{*,A=900,B=900}")
 	require.NoError(t, err)
-	q.Case.Recipe = r
+	q.Result = &executor.Result{Case: executor.Replay(report.Fresh, r)}
 	q.Keep = func(text string) (string, error) { kept = append(kept, text); return "file", nil }
 	synctest.Test(t, func(t *testing.T) {
-		q.Deadline = time.Now().Add(timeout)
-		f = runner.Of((*plan.Gen[Pair])(pairs), func(t testing.TB, p Pair) {
+		q.Limit.Deadline = time.Now().Add(timeout)
+		q.Local = executor.NewLocal(executor.Of((*plan.Gen[Pair])(pairs), func(t testing.TB, p Pair) {
 			time.Sleep(each)
 			assert.LessOrEqual(t, p.B, 10)
-		}).Investigate(q)
-		assert.False(t, time.Now().After(q.Deadline))
+		}), nil)
+		f = q.Run()
+		assert.False(t, time.Now().After(q.Limit.Deadline))
 		time.Sleep(each) // for a run that was left behind
 	})
 	return f, kept
 }
 
 func TestTheBestCaseIsKeptWhenTimeRunsOut(t *testing.T) {
-	f, kept := investigate(t, runner.Inquiry{}, time.Second, 11*time.Second)
+	f, kept := investigate(t, runner.Investigation{}, time.Second, 11*time.Second)
 	assert.Contains(t, f.String(), "not fully shrunk: time ran out after")
 	assert.Equal(t, []string{"v1:1{*,A=900,B=900}", f.Recipe}, kept)
 	assert.NotEqual(t, kept[0], f.Recipe)
 
-	f, _ = investigate(t, runner.Inquiry{}, time.Minute, time.Second)
+	f, _ = investigate(t, runner.Investigation{}, time.Minute, time.Second)
 	assert.Equal(t, "time ran out", f.Unfinished)
 	assert.False(t, f.Flaky)
 }
 
 func TestASlowBodyIsShrunkButNotExplained(t *testing.T) {
 	for each, explained := range map[time.Duration]bool{time.Millisecond: true, 200 * time.Millisecond: false} {
-		f, _ := investigate(t, runner.Inquiry{}, each, time.Hour)
+		f, _ := investigate(t, runner.Investigation{}, each, time.Hour)
 		assert.Equal(t, "v1:1{*,B=11}", f.Recipe)
 		assert.Contains(t, f.String(), "Pair.B = 11")
 		assert.Equal(t, explained, f.RestIsFree)
 	}
 }
 
+type elsewhere func(executor.Case) (*executor.Result, error)
+
+func (run elsewhere) Run(c executor.Case, _ executor.Limits) (*executor.Result, error) { return run(c) }
+
 func TestAHangElsewhereShrinksUntilItIsStopped(t *testing.T) {
 	for _, c := range []struct {
 		runs       int
 		unfinished string
 	}{{1000, ""}, {3, "interrupted"}} {
-		f, _ := investigate(t, runner.Inquiry{Elsewhere: func(r *recipe.Recipe) (o trial.Outcome, err error) {
+		f, _ := investigate(t, runner.Investigation{Executor: elsewhere(func(one executor.Case) (*executor.Result, error) {
 			if c.runs--; c.runs < 0 {
-				return o, errors.New("interrupted")
+				return nil, errors.New("interrupted")
 			}
-			if p, _ := pairs.Replay(r.String()); p.A > 20 {
-				o.Status = trial.Hung
+			r := &executor.Result{Case: one}
+			if p, _ := pairs.Replay(one.Text()); p.A > 20 {
+				r.Status = trial.Hung
 			}
-			return o, nil
-		}}, 0, time.Hour)
+			return r, nil
+		})}, 0, time.Hour)
 		assert.Equal(t, c.unfinished, f.Unfinished)
 		assert.Equal(t, c.unfinished == "", f.Recipe == "v1:1{*,A=21}", f.Recipe)
 	}
@@ -248,7 +256,7 @@ func TestAPropertyRunsFromTheSeedOfItsTestsFixtures(t *testing.T) {
 	pairs.Fixture(t)
 	s, ok := fixture.Seed(t.Name())
 	require.True(t, ok)
-	session := runner.Start(t, runner.Of((*plan.Gen[Pair])(pairs), func(testing.TB, Pair) {}), runner.Options{})
+	session := runner.Start(t, executor.Of((*plan.Gen[Pair])(pairs), func(testing.TB, Pair) {}), runner.Options{})
 	assert.Equal(t, s, session.Root)
 }
 

@@ -2,44 +2,13 @@ package runner
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
-	"time"
 
-	"github.com/compono-go/compono/internal/data/recipe"
-	"github.com/compono-go/compono/internal/host/watch"
 	"github.com/compono-go/compono/internal/output/report"
 	"github.com/compono-go/compono/internal/run/trial"
-	"github.com/compono-go/compono/seed"
 )
-
-// Inquiry is a failing case and what may be done about it. Only Case is required.
-type Inquiry struct {
-	Case Case
-	// First is how the case failed. If it is left zero, the next run of it tells.
-	First trial.Outcome
-	// AsItStands forbids running the body, so the case is not shrunk or explained.
-	AsItStands bool
-	// Notes go under the report's headline.
-	Notes []string
-
-	// Outer is the real test. Test is what the Replay line runs; without a name the
-	// line is only the recipe.
-	Outer   testing.TB
-	Test    report.Test
-	RunSeed seed.Seed
-	// Deadline is when the last run must have ended.
-	Deadline time.Time
-	// Keep saves a recipe in place of the one before it, and returns the file's path.
-	// It is called before the body runs again, and once more after shrinking.
-	Keep func(recipe string) (path string, err error)
-	// Elsewhere, if not nil, runs a case in place of this process, with a time limit
-	// of its own. An error ends the shrinking, and is given as the reason.
-	Elsewhere func(*recipe.Recipe) (trial.Outcome, error)
-
-	fakeClock bool
-	note      *watch.Note
-}
 
 // Finding is the report of a failing case, and what the body said about it.
 type Finding struct {
@@ -47,33 +16,57 @@ type Finding struct {
 	Messages []trial.Message
 }
 
-// Finding returns the report of the case as it is, and saves the recipe unless that
-// is empty. It serves a property that shrinks by other means.
-func (q Inquiry) Finding(d report.Description, recipe string) Finding {
-	f := Finding{
-		Failure: report.Failure{
-			Description: d, Test: q.Test, Origin: q.Case.Origin, Case: q.Case.Number, Seed: q.Case.Seed,
-			RunSeed: q.RunSeed, Saved: q.Case.File, Notes: q.Notes,
-		},
-		Messages: q.First.Messages,
+// AsItIs returns the report of the case as it failed, and saves its recipe unless that
+// is empty.
+func (inv Investigation) AsItIs(d report.Description, recipe string) Finding {
+	r := inv.Result
+	f := Finding{Failure: report.Failure{Test: inv.Test, Origin: r.Origin, Case: r.Number, Seed: r.Seed, RunSeed: inv.RunSeed, Saved: r.File}}
+	if inv.byRunSeed {
+		f.Seed, f.Cases = inv.RunSeed, inv.needsCases
 	}
-	q.keep(&f, recipe)
+	if inv.Unshrinkable != "" {
+		f.Notes = append(f.Notes, inv.Unshrinkable)
+	}
+	f.Notes = append(f.Notes, inv.Notes...)
+	f.show(d, r.Outcome)
+	inv.keep(&f, recipe)
 	return f
 }
 
-func (q Inquiry) keep(f *Finding, recipe string) {
-	f.Recipe = recipe
-	if q.Keep == nil || recipe == "" {
-		return
+// show sets the description and the messages, which must come from one run.
+func (f *Finding) show(d report.Description, o trial.Outcome) {
+	d.Fixtures = o.Fixtures
+	f.Description, f.Messages = withLog(d, o.Messages)
+}
+
+// withLog puts what each step logged under that step, and returns the other messages.
+func withLog(d report.Description, messages []trial.Message) (_ report.Description, others []trial.Message) {
+	for _, m := range messages {
+		if m.Step < 1 || m.Step > len(d.Actions) {
+			others = append(others, m)
+			continue
+		}
+		step := &d.Actions[m.Step-1]
+		step.Notes = append(step.Notes, strings.Split(m.String(), "\n")...)
 	}
-	path, err := q.Keep(recipe)
-	switch {
-	case err == nil:
-		f.Saved, f.NotSaved = path, ""
-	case f.Saved != "":
-		f.NotSaved = fmt.Sprintf("the shrunk case, so the file holds the original: %v", err)
-	default:
-		f.NotSaved = err.Error()
+	return d, others
+}
+
+// keep makes recipe that of the finding, and saves it in place of the one before.
+func (inv Investigation) keep(f *Finding, recipe string) {
+	f.Recipe = recipe
+	if inv.Keep != nil && recipe != "" {
+		switch path, err := inv.Keep(recipe); {
+		case err == nil:
+			f.Saved, f.NotSaved = path, ""
+		case f.Saved != "":
+			f.NotSaved = fmt.Sprintf("the shrunk case, so the file holds the original: %v", err)
+		default:
+			f.NotSaved = err.Error()
+		}
+	}
+	if f.RecipeFile = ""; f.NotSaved == "" {
+		f.RecipeFile = f.Saved
 	}
 }
 
@@ -89,7 +82,23 @@ func (f Finding) Report(t testing.TB) {
 			t.Logf("%s", text)
 		}
 	}
+	if len(f.Recipe) > report.MaxCommandRecipe && f.RecipeFile == "" && f.Test.Name != "" {
+		f.RecipeFile = temporaryFile(f.Recipe)
+	}
 	t.Errorf("%s", f.Failure.String())
+}
+
+// temporaryFile returns the path of a new file that holds text, or "". It is left
+// behind, for the Replay line to name.
+func temporaryFile(text string) string {
+	file, err := os.CreateTemp("", "compono-recipe-")
+	if err != nil {
+		return ""
+	}
+	if _, err = file.WriteString(text); file.Close() != nil || err != nil {
+		return ""
+	}
+	return file.Name()
 }
 
 // hasOutput reports whether t's Output goes where its Log does. A user's own TB

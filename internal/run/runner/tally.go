@@ -1,166 +1,156 @@
 package runner
 
 import (
-	"errors"
 	"fmt"
-	"testing"
+	"maps"
+	"math"
+	"slices"
+	"strings"
 
 	"github.com/compono-go/compono/internal/output/report"
-	"github.com/compono-go/compono/internal/run/teststate"
+	"github.com/compono-go/compono/internal/run/executor"
 	"github.com/compono-go/compono/internal/run/trial"
 )
 
-// tally is what has come of a series so far.
-type tally struct {
-	passed, skipped int // fresh cases
-	lastSkip        []trial.Message
-	skippedFiles    []string
-	// finished says that the series was not cut short by time.
-	finished bool
-	// tookRecipe says that the recipe in COMPONO_SEED ran, and refusal why it did not.
-	tookRecipe bool
-	refusal    string
-	errs       []error
-	failure    *failure
+// Tally counts the cases that did not fail. Labels and actions count only in those that passed.
+type Tally struct {
+	Passed, Skipped int
+	Labels          map[string]int
+	Actions         map[string]executor.Action
+	// Fresh and FreshLabels count only the cases that came from a seed alone. They are
+	// independent samples, as the search's edits are not, so Cover goes by them.
+	Fresh       int
+	FreshLabels map[string]int
 }
 
-type failure struct {
-	Case
-	outcome trial.Outcome
-	// note, if set, says why the case cannot be shrunk.
-	note string
-}
-
-// Done implements [trial.Series].
-func (s *series) Done(outcome trial.Outcome) bool {
-	if outcome.Status != trial.Hung && s.unbuilt != nil {
-		return s.cannotBuild(s.unbuilt)
+// Add counts a case. One that a filter rejected counts as skipped.
+func (t *Tally) Add(r *executor.Result) {
+	if r.Unbuilt != "" || r.Status != trial.Passed {
+		t.Skipped++
+		return
 	}
-	c := s.current
-	switch {
-	case outcome.Status == trial.Hung:
-		s.failure = &failure{c, outcome, fmt.Sprintf("%s %s had passed before it.", hungNote, report.Count(s.passed, "fresh case"))}
-	case s.watchOuter && s.T.Failed() || outcome.Exited && s.T.Skipped():
-		if outcome.Exited {
-			outcome.Messages = nil // the outer t's own message says more than ours
+	if t.Passed++; r.Origin == report.Fresh {
+		t.Fresh++
+	}
+	if r.Observed == nil {
+		return
+	}
+	t.makeMaps()
+	for _, label := range r.Observed.Labels {
+		if t.Labels[label]++; r.Origin == report.Fresh {
+			t.FreshLabels[label]++
 		}
-		s.failure = &failure{c, outcome, outerNote}
-	case outcome.Status == trial.Failed:
-		s.failure = &failure{c, outcome, ""}
 	}
-	if c.Origin == report.Recipe {
-		s.settleRecipe(outcome)
+	for _, action := range r.Observed.Actions {
+		t.addAction(action)
 	}
-	if s.failure != nil || s.lateFailure.Load() != nil {
-		return false
+}
+
+// Merge adds the cases and actions of a fuzzer's worker.
+func (t *Tally) Merge(other Tally) {
+	t.Passed, t.Skipped = t.Passed+other.Passed, t.Skipped+other.Skipped
+	t.makeMaps()
+	for label, count := range other.Labels {
+		t.Labels[label] += count
 	}
-	if c.Origin != report.Fresh {
-		if c.Origin == report.File && outcome.Status == trial.Skipped {
-			s.skippedFiles = append(s.skippedFiles, c.File)
+	for _, action := range other.Actions {
+		t.addAction(action)
+	}
+}
+
+func (t *Tally) makeMaps() {
+	for _, m := range []*map[string]int{&t.Labels, &t.FreshLabels} {
+		if *m == nil {
+			*m = map[string]int{}
 		}
-		return true
 	}
-	if outcome.Status == trial.Passed {
-		s.passed++
-		return true
+	if t.Actions == nil {
+		t.Actions = map[string]executor.Action{}
 	}
-	s.skipped, s.lastSkip = s.skipped+1, outcome.Messages
-	if TooManySkips(s.wanted, s.skipped) {
-		return s.stop(s.nearlyAllSkipped())
-	}
-	return true
 }
 
-func (s *series) settleRecipe(outcome trial.Outcome) {
-	if outcome.Status == trial.Skipped {
-		s.refusal = s.Property.Subject() + ": the body skipped the case"
-	}
-	s.tookRecipe = s.refusal == ""
+func (t *Tally) addAction(a executor.Action) {
+	sum := t.Actions[a.Name]
+	t.Actions[a.Name] = executor.Action{Name: a.Name, Steps: sum.Steps + a.Steps, Skips: sum.Skips + a.Skips}
 }
 
-// cannotBuild deals with a case that has no value, and reports whether to go on.
-func (s *series) cannotBuild(err error) bool {
-	switch c := s.current; {
-	case errors.Is(err, ErrProved):
-		s.passed++
-		s.wanted = min(s.wanted, s.passed)
-		s.tookRecipe = c.Origin == report.Recipe
-	case c.Origin == report.Recipe:
-		s.refusal = fmt.Sprintf("%s: %v", s.Property.Subject(), err)
-	case c.Origin == report.File:
-		s.errs = append(s.errs, StaleFile(c.File, err))
-	case c.Origin == report.Example:
-		return s.stop(fmt.Errorf("example %d cannot be built: %w", c.Number, err))
-	default:
-		return s.stop(errors.New(report.Seeded(fmt.Sprintf("Case %d cannot be built", c.Number), c.Seed, s.Test) + "\n" + err.Error()))
+// NearlyAllSkipped is the one rule for a run that has tested too little: fewer than one
+// case in a hundred passed. It is lenient, since a search that learns, or a fuzzer,
+// keeps trying cases that the body refuses.
+func (t *Tally) NearlyAllSkipped() bool { return t.Passed*100 < t.Skipped }
+
+// Shortfalls returns the reasons why a run of s in which no case failed has still not
+// tested what it should.
+func (t *Tally) Shortfalls(s *Session) (errors []string) {
+	steps, skips := 0, 0
+	for _, action := range t.Actions {
+		steps, skips = steps+action.Steps, skips+action.Skips
 	}
-	return true
+	if steps == 0 && skips > 0 {
+		errors = append(errors, fmt.Sprintf("fuzz.Machine: its actions (%s) always skip, so no step ran in %s; let one of them run from the initial state",
+			strings.Join(slices.Sorted(maps.Keys(t.Actions)), ", "), report.Count(t.Passed, "case")))
+	}
+	for _, c := range s.covers {
+		if count := t.FreshLabels[c.Label]; c.isMissed(count, t.Fresh) {
+			errors = append(errors, fmt.Sprintf("%s: Cover wants %v%% of the cases to have the label %q, but %d of %d fresh ones have it (%.2g%%); "+
+				"change the generator, or check the label's spelling", s.subject(), c.Percent, c.Label, count, t.Fresh, 100*float64(count)/float64(t.Fresh)))
+		}
+	}
+	for i, text := range errors {
+		errors[i] = report.Seeded(text, s.Root, s.Test)
+	}
+	return errors
 }
 
-func (s *series) stop(err error) bool {
-	s.errs, s.finished = append(s.errs, err), true
-	return false
+// Cover demands that a share of the cases have a label.
+type Cover struct {
+	Label   string
+	Percent float64
 }
 
-// TooManySkips reports whether a run that wants so many passing cases has skipped
-// too many to be worth going on with.
-func TooManySkips(wanted, skipped int) bool { return skipped/10 >= max(wanted, 10) }
+// A share is missed once it is missSigmas standard deviations too low, which a sound
+// test meets less than once in a million runs, however often it is looked at. It is
+// met once it is surely above nine tenths of the demand. Without that tolerance a
+// share of exactly the demand would never be decided.
+const (
+	missSigmas = 6
+	metSigmas  = 3
+	tolerance  = 0.9
+)
 
-func (s *series) nearlyAllSkipped() error {
-	headline := fmt.Sprintf("%s: the body skipped nearly every case (%d skipped, %d passed of the %d wanted); narrow the generator instead of calling Skip",
-		s.Property.Subject(), s.skipped, s.passed, s.wanted)
-	text := report.Seeded(headline, s.Root, s.Test)
-	if last := len(s.lastSkip) - 1; last >= 0 {
-		text += "\nThe last skip: " + s.lastSkip[last].String()
-	}
-	return errors.New(text)
+func (c Cover) isMissed(count, cases int) bool {
+	// The normal approximation is poor for the last few percent below 100, where this
+	// bound on the chance of so few (Chernoff's) still holds.
+	share, want := float64(count)/float64(cases), c.Percent/100
+	return share < want && float64(cases)*divergence(share, want) > missSigmas*missSigmas/2
 }
 
-func (s *series) outOfTime() error {
-	headline := fmt.Sprintf("%s: go test's -timeout was about to end the run after %d of %s; raise it, or ask for fewer",
-		s.Property.Subject(), s.passed, report.Count(s.wanted, "case"))
-	return errors.New(report.Seeded(headline, s.Root, s.Test))
+func (c Cover) isMet(count, cases int) bool {
+	share, least := float64(count)/float64(cases), tolerance*c.Percent/100
+	return share > least && float64(cases)*divergence(share, least) > metSigmas*metSigmas/2.0
 }
 
-func (s *series) skips() string {
-	if s.skipped == 0 {
-		return ""
+// divergence is the relative entropy of a coin that shows heads with the chance p,
+// against one that does with q. The chance that n throws of the latter look like the
+// former is at most exp(-n × divergence).
+func divergence(p, q float64) float64 {
+	term := func(p, q float64) float64 {
+		if p == 0 {
+			return 0
+		}
+		return p * math.Log(p/q)
 	}
-	return fmt.Sprintf(", and skipped %d", s.skipped)
+	return term(p, q) + term(1-p, 1-q)
 }
 
-// conclude reports the tally on the test, and whether all is well.
-func (s *series) conclude() bool {
-	s.T.Helper()
-	if s.failure == nil && !s.finished {
-		s.errs = append(s.errs, s.outOfTime())
+// needsMoreCases reports whether some cover is neither met nor missed yet, and none is missed.
+func (t *Tally) needsMoreCases(covers []Cover) (more bool) {
+	for _, c := range covers {
+		count := t.FreshLabels[c.Label]
+		if c.isMissed(count, t.Fresh) {
+			return false
+		}
+		more = more || !c.isMet(count, t.Fresh)
 	}
-	if s.tookRecipe {
-		teststate.TakeRecipe(s.T)
-	} else if s.refusal != "" {
-		teststate.RefuseRecipe(s.T, s.refusal)
-	}
-	for _, file := range s.skippedFiles {
-		s.T.Logf("%s: the body skips this saved case, so it tests nothing", report.Escape(file))
-	}
-	for _, err := range s.errs {
-		fail(s.T, err)
-	}
-	if s.failure != nil {
-		s.investigate(s.failure, s.note).Report(s.T)
-	}
-	ok := s.failure == nil && len(s.errs) == 0
-	if ok && s.wanted > 0 && isVerbose(s.T) {
-		s.T.Logf("%s passed %s from seed %v%s", s.Property.Subject(), report.Count(s.passed, "case"), s.Root, s.skips())
-	}
-	return ok
-}
-
-// isVerbose reports whether t is a test under -v. A benchmark would repeat itself.
-func isVerbose(t testing.TB) bool {
-	switch t.(type) {
-	case *testing.T, *testing.F:
-		return testing.Verbose()
-	}
-	return false
+	return more
 }

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/compono-go/compono/internal/host/gotest"
 	"github.com/compono-go/compono/internal/output/report"
 )
 
@@ -18,7 +19,7 @@ type offers struct {
 
 // TakeRecipe records that a property of t has run the recipe in COMPONO_SEED.
 func TakeRecipe(t testing.TB) {
-	o, _ := State[offers](topLevel(t))
+	o := Of[offers](gotest.TopLevel(t))
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.taken = true
@@ -29,8 +30,8 @@ func TakeRecipe(t testing.TB) {
 // the top-level test fails only if none has taken it by its end.
 func RefuseRecipe(t testing.TB, reason string) {
 	t.Helper()
-	top := topLevel(t)
-	o, _ := State[offers](top)
+	top := gotest.TopLevel(t)
+	o := Of[offers](top)
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if slices.Contains(o.refusals, reason) {

@@ -1,8 +1,9 @@
 package trial
 
 import (
-	"flag"
 	"os"
+
+	"github.com/compono-go/compono/internal/host/gotest"
 )
 
 // ArtifactDir returns this run's folder for output files. Under go test -artifacts
@@ -26,7 +27,7 @@ func (t *T) ArtifactDir() string {
 func (t *T) newArtifactDir() string {
 	// Go 1.25 has neither the method nor the flag.
 	outer, ok := t.TB.(interface{ ArtifactDir() string })
-	if keep := flag.Lookup("test.artifacts"); !ok || keep == nil || keep.Value.String() != "true" {
+	if !ok || gotest.Flag("artifacts") != "true" {
 		return t.TempDir()
 	}
 	dir, err := os.MkdirTemp(outer.ArtifactDir(), "run")

@@ -1,10 +1,11 @@
 package trial
 
 import (
-	"flag"
 	"fmt"
 	"path/filepath"
 	"strings"
+
+	"github.com/compono-go/compono/internal/host/gotest"
 )
 
 // Status says how a run ended.
@@ -26,10 +27,14 @@ type Outcome struct {
 	Place string
 	// Cause is the text of the first failure.
 	Cause string
-	// Messages are all that the body logged. A passing run keeps none.
+	// Messages are all that the body logged. A passing run keeps them only for [ID.KeepLog].
 	Messages []Message
 	// Exited says that the run ended in runtime.Goexit, and not through its TB.
 	Exited bool
+	// Fixtures are those that a failing run took, as Go source. UsedSeed says that
+	// it took a fixture or ran a property, so the case's seed is a part of the case.
+	Fixtures []string
+	UsedSeed bool
 }
 
 // Bad reports whether the run failed or hung.
@@ -43,6 +48,8 @@ type Message struct {
 	// Place is the file and line of the caller. Text written to Output has none.
 	Place string
 	Text  string
+	// Step is the step of a machine that logged it, from 1. A failure has none.
+	Step int
 }
 
 // String lays the message out as the testing package does.
@@ -56,8 +63,66 @@ func (m Message) String() string {
 
 // ShortPlace drops the folder from a place, unless go test was given -fullpath.
 func ShortPlace(place string) string {
-	if full := flag.Lookup("test.fullpath"); place == "" || full != nil && full.Value.String() == "true" {
+	if place == "" || gotest.Flag("fullpath") == "true" {
 		return place
 	}
 	return filepath.Base(place)
+}
+
+// end closes the run and returns its outcome.
+func (t *T) end() Outcome {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.ended = true
+	switch rec := t.rec; {
+	case rec == nil:
+	case rec.failure != nil:
+		first := t.message(*rec.failure)
+		return t.badOutcome(Outcome{Status: Failed, Place: first.Place, Cause: first.Text})
+	case rec.skipped:
+		return Outcome{Status: Skipped, Messages: t.messages()}
+	case t.id.KeepLog:
+		return Outcome{Messages: t.messages()}
+	}
+	return Outcome{}
+}
+
+// badOutcome adds to o what a report needs. t must be locked.
+func (t *T) badOutcome(o Outcome) Outcome {
+	o.Messages, o.Exited, o.UsedSeed = t.messages(), t.rec.exited, t.rec.usedSeed
+	for _, show := range t.rec.fixtures {
+		o.Fixtures = append(o.Fixtures, show())
+	}
+	return o
+}
+
+func (t *T) messages() []Message {
+	var messages []Message
+	for entries := t.rec.entries; len(entries) > 0; {
+		// Writes to Output may split a line anywhere.
+		var written strings.Builder
+		step := entries[0].step
+		for ; len(entries) > 0 && entries[0].stack == nil && entries[0].step == step; entries = entries[1:] {
+			written.WriteString(entries[0].text)
+		}
+		if written.Len() > 0 {
+			messages = append(messages, Message{Text: written.String(), Step: step})
+		}
+		if len(entries) > 0 && entries[0].stack != nil {
+			messages, entries = append(messages, t.message(entries[0])), entries[1:]
+		}
+	}
+	return messages
+}
+
+func (t *T) message(e entry) Message {
+	frames, text := e.stack.frames(), withoutOwnFrames(e.text)
+	if e.place != "" {
+		return Message{Place: e.place, Text: text}
+	}
+	if e.crash {
+		frames = gotest.UserFrames(frames)
+		return Message{Place: gotest.FirstPlace(frames, gotest.IsLibrary), Text: text + gotest.Traceback(frames)}
+	}
+	return Message{Place: gotest.FirstPlace(frames, t.runner.helpers.has), Text: text, Step: e.step}
 }

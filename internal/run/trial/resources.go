@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"sync"
 	"testing"
+	"time"
 )
 
 // resources are what a run holds until it ends.
@@ -14,7 +15,6 @@ type resources struct {
 	cleanups    []cleanup
 	ctx         context.Context
 	cancel      context.CancelFunc
-	cleaning    bool
 	artifactDir string
 }
 
@@ -56,11 +56,11 @@ func (t *T) cleanUp() {
 func (t *T) pop() func() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	t.cleaning = true
 	rec := t.rec
 	if rec == nil {
 		return nil
 	}
-	rec.cleaning = true
 	if rec.cancel != nil {
 		rec.cancel()
 	}
@@ -73,15 +73,26 @@ func (t *T) pop() func() {
 	return fn
 }
 
+// runKey is the key of the T in its context.
+type runKey struct{}
+
+// Behind returns the run that t is, or that a type of the user's own wraps, or nil.
+func Behind(t testing.TB) *T {
+	run, ok := t.(*T)
+	if !ok && t != nil && t.Context() != nil {
+		run, _ = t.Context().Value(runKey{}).(*T)
+	}
+	return run
+}
+
 // Context returns a context that is canceled just before this run's cleanups.
 func (t *T) Context() context.Context {
 	rec := t.lock()
 	defer t.mu.Unlock()
 	if rec.ctx == nil {
-		rec.ctx, rec.cancel = context.WithCancel(context.Background())
-		rec.cleanups = append(rec.cleanups, cleanup{fn: rec.cancel, isUndo: true})
+		rec.ctx, rec.cancel = context.WithCancel(context.WithValue(context.Background(), runKey{}, t))
 	}
-	if rec.cleaning || t.ended {
+	if t.cleaning || t.ended {
 		rec.cancel()
 	}
 	return rec.ctx
@@ -98,11 +109,22 @@ func (t *T) TempDir() string {
 		t.Fatalf("TempDir: %v", err)
 	}
 	t.undo(func() {
-		if err := os.RemoveAll(dir); err != nil {
+		if err := retryOnWindows(runtime.GOOS, func() error { return os.RemoveAll(dir) }); err != nil {
 			t.Errorf("TempDir: %v", err)
 		}
 	})
 	return dir
+}
+
+// retryOnWindows tries a removal for about two seconds there, as package testing does:
+// a virus scanner or a process that has just ended may still hold a file.
+func retryOnWindows(system string, remove func() error) error {
+	err := remove()
+	for pause := time.Millisecond; err != nil && system == "windows" && pause < 2*time.Second; pause *= 2 {
+		time.Sleep(pause)
+		err = remove()
+	}
+	return err
 }
 
 // Setenv sets an environment variable until this run ends.

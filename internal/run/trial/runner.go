@@ -19,6 +19,8 @@ type Runner struct {
 	// Late, if not nil, is told when a goroutine fails a run that had already passed.
 	// It is called on that goroutine.
 	Late func(run ID, failure Outcome)
+	// Bubble gives each run a synctest bubble of its own.
+	Bubble bool
 
 	helpers helpers
 	// parallel asks once whether Outer forbids changes to the whole process.
@@ -32,31 +34,17 @@ type Runner struct {
 type ID struct {
 	// Seed is the case's seed. Fixtures that the body asks for come from it.
 	Seed seed.Seed
-	// Index is for the caller's use.
-	Index int
+	// Case is for the caller's use.
+	Case any
+	// KeepLog asks for the messages even if the run passes.
+	KeepLog bool
 }
 
-// Do runs body on the calling goroutine, then its cleanups, and then calls done.
-// If the body stops early, as with FailNow or SkipNow, the goroutine is on its
-// way out when done is called, and Do does not return.
-func (r *Runner) Do(id ID, body func(testing.TB), done func(Outcome)) {
-	r.start(id).run(body, done)
-}
-
-// Run runs body on a goroutine of its own. A run that takes longer than limit is
-// [Hung]. A limit of zero is none.
-func (r *Runner) Run(id ID, limit time.Duration, body func(testing.TB)) Outcome {
-	t := r.start(id)
-	ended := make(chan Outcome, 1)
-	go t.run(body, func(o Outcome) { ended <- o })
-	expired, stop := after(limit)
-	defer stop()
-	select {
-	case o := <-ended:
-		return o
-	case <-expired:
-		return t.abandon()
-	}
+// Limit says when a run counts as [Hung]. A zero field sets no limit.
+type Limit struct {
+	// Each is how long one run may take, and Deadline is when all must be over.
+	Each     time.Duration
+	Deadline time.Time
 }
 
 // Series is a sequence of runs. No two of its calls overlap, but Body.
@@ -69,20 +57,49 @@ type Series interface {
 	Done(Outcome) bool
 }
 
-// RunSeries runs s to its end. All runs share one goroutine for as long as their
-// bodies return, because starting one costs more than building a value. If limit
-// is not zero and passes first, the run under way is the last, and is [Hung].
-func (r *Runner) RunSeries(s Series, limit time.Duration) {
-	w := &worker{runner: r, series: s, exited: make(chan struct{}, 1), more: true}
-	expired, stop := after(limit)
-	defer stop()
-	for w.more {
-		go w.work()
+// Run runs one body.
+func (r *Runner) Run(id ID, limit Limit, body func(testing.TB)) Outcome {
+	t := &T{TB: r.Outer, runner: r, id: id}
+	ended := make(chan Outcome, 1)
+	go t.run(body, func(o Outcome) { ended <- o })
+	select {
+	case o := <-ended:
+		return o
+	case <-limit.alarm(time.Now()):
+		return t.hung()
+	}
+}
+
+// alarm returns a channel that fires when a run that started at the given time hangs.
+func (l Limit) alarm(started time.Time) <-chan time.Time {
+	end := l.Deadline
+	if l.Each > 0 && (end.IsZero() || started.Add(l.Each).Before(end)) {
+		end = started.Add(l.Each)
+	}
+	if end.IsZero() {
+		return nil
+	}
+	return time.After(time.Until(end))
+}
+
+// RunSeries runs s to its end, or to its first hung run. All runs share one goroutine
+// for as long as their bodies return, because starting one costs more than building
+// a value.
+func (r *Runner) RunSeries(s Series, limit Limit) {
+	w := &worker{runner: r, series: s, exited: make(chan struct{}, 1), more: true, timed: limit.Each > 0, started: time.Now()}
+	alarm := limit.alarm(w.started)
+	go w.work()
+	for {
 		select {
 		case <-w.exited:
-		case <-expired:
-			w.expire()
-			return
+			if !w.more {
+				return
+			}
+			go w.work()
+		case <-alarm:
+			if alarm = w.check(limit); alarm == nil {
+				return
+			}
 		}
 	}
 }
@@ -92,13 +109,15 @@ type worker struct {
 	runner *Runner
 	series Series
 	exited chan struct{}
+	// timed says that each run has a limit of its own, which is worth reading the clock for.
+	timed bool
 
 	mu      sync.Mutex
 	current *T // nil between runs
+	started time.Time
 	// spare are allocated together. None is used twice, as a straggler may hold it.
-	spare   []T
-	more    bool
-	expired bool
+	spare         []T
+	more, expired bool
 }
 
 func (w *worker) work() {
@@ -116,12 +135,16 @@ func (w *worker) next() *T {
 		return nil
 	}
 	var id ID
-	if id, w.more = w.series.Next(); w.more {
-		if len(w.spare) == 0 {
-			w.spare = make([]T, 16)
-		}
-		w.current, w.spare = &w.spare[0], w.spare[1:]
-		w.current.TB, w.current.runner, w.current.id = w.runner.Outer, w.runner, id
+	if id, w.more = w.series.Next(); !w.more {
+		return nil
+	}
+	if len(w.spare) == 0 {
+		w.spare = make([]T, 16)
+	}
+	w.current, w.spare = &w.spare[0], w.spare[1:]
+	w.current.TB, w.current.runner, w.current.id = w.runner.Outer, w.runner, id
+	if w.timed {
+		w.started = time.Now()
 	}
 	return w.current
 }
@@ -135,27 +158,30 @@ func (w *worker) done(o Outcome) {
 	}
 }
 
-func (w *worker) expire() {
+// check ends the series if it is past its limit, and otherwise returns the next alarm.
+func (w *worker) check(limit Limit) <-chan time.Time {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.expired = true
-	if w.current != nil {
-		w.series.Done(w.current.abandon())
+	if w.current == nil {
+		w.started = time.Now()
 	}
+	if w.timed && time.Since(w.started) < limit.Each && (limit.Deadline.IsZero() || time.Now().Before(limit.Deadline)) {
+		return limit.alarm(w.started)
+	}
+	if w.expired = true; w.current != nil {
+		w.series.Done(w.current.hung())
+	}
+	return nil
 }
 
-func after(limit time.Duration) (expired <-chan time.Time, stop func() bool) {
-	if limit == 0 {
-		return nil, func() bool { return false }
-	}
-	timer := time.NewTimer(limit)
-	return timer.C, timer.Stop
-}
-
-func (r *Runner) start(id ID) *T { return &T{TB: r.Outer, runner: r, id: id} }
-
+// run runs body and its cleanups, and then calls done. If the body stops early, as
+// with FailNow, the goroutine is on its way out by then.
 func (t *T) run(body func(testing.TB), done func(Outcome)) {
 	defer func() { done(t.end()) }()
+	if t.runner.Bubble {
+		t.runInBubble(body)
+		return
+	}
 	defer t.cleanUp()
 	t.guard(body)
 }

@@ -1,13 +1,12 @@
 package trial
 
 import (
-	"fmt"
-	"path"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/compono-go/compono/internal/host/gotest"
 )
 
 // maxFrames is how much of a stack is kept, innermost first.
@@ -31,76 +30,10 @@ func (s stack) frames() []runtime.Frame {
 	return frames
 }
 
-// moduleDir is this module's folder as stacks spell it. Frames are told by file,
-// because an inlined closure takes the name of the function that it lands in.
-var moduleDir = func() string {
-	_, file, _, _ := runtime.Caller(0)
-	return path.Dir(path.Dir(path.Dir(path.Dir(file)))) + "/"
-}()
-
-// standardDir is the standard library's folder as stacks spell it. Under -trimpath
-// there is none, and it matches no file.
-var standardDir = func() string {
-	var pc [1]uintptr
-	runtime.Callers(0, pc[:])
-	return path.Dir(path.Dir(stack(pc[:]).frames()[0].File)) + "/"
-}()
-
-// isLibrary reports whether a frame is in the standard library or in testify, whose
-// mocks panic if they have no test. A panic there is placed at the caller, so that
-// two misuses of one function are two failures.
-func isLibrary(frame runtime.Frame) bool {
-	return strings.HasPrefix(frame.File, standardDir) || strings.HasPrefix(frame.Function, "github.com/stretchr/testify/")
-}
-
-// isOwn reports whether a frame belongs to this library or to Go's runtime.
-func isOwn(frame runtime.Frame) bool {
-	if strings.HasPrefix(frame.Function, "runtime.") || strings.HasPrefix(frame.Function, "internal/runtime/") {
-		return true
-	}
-	file, inModule := strings.CutPrefix(frame.File, moduleDir)
-	top, _, _ := strings.Cut(file, "/")
-	return inModule && !strings.HasSuffix(file, "_test.go") &&
-		(top == "internal" || top == "fuzz" || top == "gopterx" || top == "compose")
-}
-
-func place(frame runtime.Frame) string { return frame.File + ":" + strconv.Itoa(frame.Line) }
-
-// firstPlace returns the innermost line of the user's that is not to be skipped, or
-// the outermost if all of them are.
-func firstPlace(frames []runtime.Frame, skip func(runtime.Frame) bool) string {
-	found := ""
-	for _, frame := range frames {
-		if isOwn(frame) || frame.Function == "testing.tRunner" {
-			continue
-		}
-		if found = place(frame); !skip(frame) {
-			break
-		}
-	}
-	return found
-}
-
-// userFrames drops the frames of this library and of the runtime, and those of the
-// testing package that a call of the real test's FailNow puts on top.
-func userFrames(frames []runtime.Frame) []runtime.Frame {
-	return slices.DeleteFunc(frames, func(frame runtime.Frame) bool {
-		return isOwn(frame) || strings.HasPrefix(frame.Function, "testing.")
-	})
-}
-
-func traceback(frames []runtime.Frame) string {
-	var text strings.Builder
-	for _, frame := range frames {
-		fmt.Fprintf(&text, "\n%s\n\t%s", frame.Function, place(frame))
-	}
-	return text.String()
-}
-
 // withoutOwnFrames drops our frames from the stacks that testify puts in a message:
 // one to a line in an Error Trace, and side by side for a mock.
 func withoutOwnFrames(text string) string {
-	if !strings.Contains(text, moduleDir) {
+	if !strings.Contains(text, gotest.ModuleDir) {
 		return text
 	}
 	var kept []string
@@ -118,7 +51,7 @@ func withoutOwnFrames(text string) string {
 
 func isOwnPlace(place string) bool {
 	file := strings.TrimSuffix(strings.TrimRight(place, "0123456789"), ":")
-	return file != place && (isOwn(runtime.Frame{File: file}) || strings.Contains(file, "runtime/asm_"))
+	return file != place && (gotest.IsOwn(runtime.Frame{File: file}) || strings.Contains(file, "runtime/asm_"))
 }
 
 // helpers is the set of functions that have called Helper, in any run.

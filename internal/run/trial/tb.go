@@ -22,9 +22,14 @@ type T struct {
 	id     ID
 	// stopping says that FailNow or SkipNow is behind the runtime.Goexit under way.
 	stopping atomic.Bool
+	// step is the number of the machine's step that is under way, or 0.
+	step atomic.Int32
+	// action is what the innermost action of a machine has done, if one is running.
+	action atomic.Uint32
 
-	mu    sync.Mutex
-	ended bool
+	mu sync.Mutex
+	// cleaning says that the body is over, and ended that its cleanups are too.
+	cleaning, ended bool
 	// rec is nil until the body uses t, so that a quiet run allocates little.
 	rec *record
 }
@@ -34,6 +39,8 @@ type record struct {
 	entries         []entry
 	failure         *entry
 	skipped, exited bool
+	usedSeed        bool
+	fixtures        []func() string
 	resources
 }
 
@@ -43,10 +50,28 @@ type entry struct {
 	stack stack
 	// crash marks a panic or a Goexit, whose stack is printed and has no helpers.
 	crash bool
+	// place, if set, is used in place of the stack.
+	place string
+	// step is the step that logged it. A failure has none.
+	step int
 }
 
-// Seed returns the seed of the case that is running.
-func (t *T) Seed() seed.Seed { return t.id.Seed }
+// Case returns the [ID.Case] of this run.
+func (t *T) Case() any { return t.id.Case }
+
+// Seed returns the seed of the case that is running, and notes that the run depends on it.
+func (t *T) Seed() seed.Seed {
+	defer t.mu.Unlock()
+	t.lock().usedSeed = true
+	return t.id.Seed
+}
+
+// AddFixture notes that the body took a fixture. show is called if the run fails.
+func (t *T) AddFixture(show func() string) {
+	defer t.mu.Unlock()
+	rec := t.lock()
+	rec.fixtures = append(rec.fixtures, show)
+}
 
 // lock locks t and returns its record.
 func (t *T) lock() *record {
@@ -90,25 +115,27 @@ func (t *T) Errorf(format string, args ...any) { t.fail(entry{text: fmt.Sprintf(
 func (t *T) Fail() { t.fail(entry{}) }
 
 // Fatal is Error, and then ends the calling goroutine.
-func (t *T) Fatal(args ...any) { t.Error(args...); t.stop() }
+func (t *T) Fatal(args ...any) { t.Error(args...); t.Stop() }
 
 // Fatalf is Errorf, and then ends the calling goroutine.
-func (t *T) Fatalf(format string, args ...any) { t.Errorf(format, args...); t.stop() }
+func (t *T) Fatalf(format string, args ...any) { t.Errorf(format, args...); t.Stop() }
 
 // FailNow is Fail, and then ends the calling goroutine.
-func (t *T) FailNow() { t.Fail(); t.stop() }
+func (t *T) FailNow() { t.Fail(); t.Stop() }
 
 // Skip is Log and then SkipNow.
-func (t *T) Skip(args ...any) { t.Log(args...); t.SkipNow() }
+func (t *T) Skip(args ...any) { t.skipAction(); t.Log(args...); t.SkipNow() }
 
 // Skipf is Logf and then SkipNow.
-func (t *T) Skipf(format string, args ...any) { t.Logf(format, args...); t.SkipNow() }
+func (t *T) Skipf(format string, args ...any) { t.skipAction(); t.Logf(format, args...); t.SkipNow() }
 
-// SkipNow discards the case, unless it has failed, and ends the calling goroutine.
+// SkipNow discards the case, unless it has failed, and ends the calling goroutine. In
+// an action of a machine it ends only that action.
 func (t *T) SkipNow() {
+	t.skipAction()
 	t.lock().skipped = true
 	t.mu.Unlock()
-	t.stop()
+	t.Stop()
 }
 
 // Failed reports whether this run has failed.
@@ -151,11 +178,13 @@ func (t *T) add(e entry) {
 	rec := t.lock()
 	defer t.mu.Unlock()
 	if !t.ended {
+		e.step = int(t.step.Load())
 		rec.entries = append(rec.entries, e)
 	}
 }
 
-func (t *T) stop() {
+// Stop ends the calling goroutine, and neither fails nor skips the run.
+func (t *T) Stop() {
 	t.stopping.Store(true)
 	runtime.Goexit()
 }
@@ -182,47 +211,4 @@ func (t *T) fail(e entry) {
 	if isLate {
 		t.runner.Late(t.id, t.end())
 	}
-}
-
-// end closes the run and returns its outcome.
-func (t *T) end() Outcome {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.ended = true
-	switch rec := t.rec; {
-	case rec == nil:
-	case rec.failure != nil:
-		first := t.message(*rec.failure)
-		return Outcome{Status: Failed, Place: first.Place, Cause: first.Text, Messages: t.messages(), Exited: rec.exited}
-	case rec.skipped:
-		return Outcome{Status: Skipped, Messages: t.messages()}
-	}
-	return Outcome{}
-}
-
-func (t *T) messages() []Message {
-	var messages []Message
-	for entries := t.rec.entries; len(entries) > 0; {
-		// Writes to Output may split a line anywhere.
-		var written strings.Builder
-		for ; len(entries) > 0 && entries[0].stack == nil; entries = entries[1:] {
-			written.WriteString(entries[0].text)
-		}
-		if written.Len() > 0 {
-			messages = append(messages, Message{Text: written.String()})
-		}
-		if len(entries) > 0 {
-			messages, entries = append(messages, t.message(entries[0])), entries[1:]
-		}
-	}
-	return messages
-}
-
-func (t *T) message(e entry) Message {
-	frames := e.stack.frames()
-	if e.crash {
-		frames = userFrames(frames)
-		return Message{Place: firstPlace(frames, isLibrary), Text: withoutOwnFrames(e.text) + traceback(frames)}
-	}
-	return Message{Place: firstPlace(frames, t.runner.helpers.has), Text: withoutOwnFrames(e.text)}
 }

@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"os/exec"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -18,7 +20,7 @@ import (
 )
 
 func run(outer testing.TB, body func(testing.TB)) trial.Outcome {
-	return (&trial.Runner{Outer: outer}).Run(trial.ID{}, 0, body)
+	return (&trial.Runner{Outer: outer}).Run(trial.ID{}, trial.Limit{}, body)
 }
 
 // here returns the place of its caller.
@@ -144,7 +146,7 @@ func TestAHungRunIsLeftBehindAndUndone(t *testing.T) {
 	release, ready := make(chan struct{}), make(chan struct{})
 	defer close(release)
 	runner := trial.Runner{Late: func(trial.ID, trial.Outcome) { panic("a hung run was reported twice") }}
-	got := runner.Run(trial.ID{}, 50*time.Millisecond, func(t testing.TB) {
+	got := runner.Run(trial.ID{}, trial.Limit{Each: 50 * time.Millisecond}, func(t testing.TB) {
 		t.Setenv("TRIAL_HUNG", "x")
 		close(ready)
 		<-release
@@ -157,10 +159,10 @@ func TestAHungRunIsLeftBehindAndUndone(t *testing.T) {
 
 func TestALateFailureNamesItsOwnRun(t *testing.T) {
 	var late []string
-	runner := trial.Runner{Late: func(id trial.ID, o trial.Outcome) { late = append(late, fmt.Sprint(id.Index, " ", o.Cause)) }}
+	runner := trial.Runner{Late: func(id trial.ID, o trial.Outcome) { late = append(late, fmt.Sprint(id.Case, " ", o.Cause)) }}
 	var kept testing.TB
-	runner.Run(trial.ID{Index: 7}, 0, func(t testing.TB) { kept = t })
-	next := runner.Run(trial.ID{Index: 8}, 0, func(testing.TB) { kept.Errorf("late"); kept.Errorf("later") })
+	runner.Run(trial.ID{Case: 7}, trial.Limit{}, func(t testing.TB) { kept = t })
+	next := runner.Run(trial.ID{Case: 8}, trial.Limit{}, func(testing.TB) { kept.Errorf("late"); kept.Errorf("later") })
 	assert.Equal(t, trial.Passed, next.Status)
 	assert.Equal(t, []string{"7 late"}, late)
 }
@@ -188,13 +190,52 @@ func TestASeriesStartsAGoroutineOnlyAfterOneExits(t *testing.T) {
 			panic("boom")
 		}
 	}}
-	new(trial.Runner).RunSeries(series, 0)
+	new(trial.Runner).RunSeries(series, trial.Limit{})
 	assert.Equal(t, map[trial.Status]int{trial.Passed: 97, trial.Skipped: 2, trial.Failed: 1}, series.statuses)
 	assert.Len(t, goroutines, 3)
 }
 
-func TestAQuietRunAllocatesOnce(t *testing.T) {
-	var runner trial.Runner
-	body, done := func(testing.TB) {}, func(trial.Outcome) {}
-	assert.LessOrEqual(t, testing.AllocsPerRun(100, func() { runner.Do(trial.ID{}, body, done) }), 1.0)
+func TestAQuietRunAllocatesAtMostOnce(t *testing.T) {
+	const runs = 1000
+	series := &counted{n: runs, statuses: map[trial.Status]int{}, body: func(testing.TB, int) {}}
+	assert.LessOrEqual(t, testing.AllocsPerRun(10, func() {
+		series.index = 0
+		new(trial.Runner).RunSeries(series, trial.Limit{})
+	}), float64(runs))
+}
+
+func TestASeriesEndsAtItsFirstHungRun(t *testing.T) {
+	release := make(chan struct{})
+	defer close(release)
+	series := &counted{n: 100, statuses: map[trial.Status]int{}, body: func(_ testing.TB, i int) {
+		if i == 5 {
+			<-release
+		}
+	}}
+	new(trial.Runner).RunSeries(series, trial.Limit{Each: time.Second})
+	assert.Equal(t, map[trial.Status]int{trial.Passed: 4, trial.Hung: 1}, series.statuses)
+}
+
+// Go 1.27 changed which line a message from such a loop names.
+func TestHelperInARangeOverFuncLoopNamesGosOwnLine(t *testing.T) {
+	if os.Getenv("TRIAL_CHILD") != "" {
+		logInLoop(t)
+		return
+	}
+	cmd := exec.Command(os.Args[0], "-test.v", "-test.run=^"+t.Name()+"$")
+	cmd.Env = append(os.Environ(), "TRIAL_CHILD=1")
+	out, err := cmd.Output()
+	require.NoError(t, err)
+	got := (&trial.Runner{}).Run(trial.ID{KeepLog: true}, trial.Limit{}, logInLoop)
+	assert.Contains(t, string(out), got.Messages[0].String())
+}
+
+func logInLoop(t testing.TB) {
+	helper := func() {
+		t.Helper()
+		for range slices.Values([]int{1}) {
+			t.Log("in the loop")
+		}
+	}
+	helper()
 }

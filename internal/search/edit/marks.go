@@ -3,6 +3,7 @@ package edit
 import (
 	"slices"
 
+	"github.com/compono-go/compono/internal/data/choice"
 	"github.com/compono-go/compono/internal/data/recipe"
 )
 
@@ -11,7 +12,25 @@ import (
 // the body cannot be run for an explanation: in a shrunk case those choices matter,
 // or shrinking would have removed them. The copy shares no node with r.
 func MarkNonSimplest(r *recipe.Recipe) *recipe.Recipe {
-	return markCopy(r, func(c recipe.Choice) bool { return !IsSimplest(c) })
+	marked := markCopy(r, func(c recipe.Choice) bool { return !IsSimplest(c) })
+	unmarkImplied(marked.Tree)
+	return marked
+}
+
+// unmarkImplied takes the mark off each length whose last element has one, since the
+// line for that element says how many there must be. It reports whether any mark is left.
+func unmarkImplied(n *recipe.Node) (left bool) {
+	lastHasMark := false
+	for i, kid := range n.Kids {
+		hasMark := unmarkImplied(kid)
+		lastHasMark = hasMark || lastHasMark && i > 0 && kid.Step.Kind == choice.MapValue
+		left = left || hasMark
+	}
+	for i, c := range n.Choices {
+		n.Choices[i].Matters = c.Matters && (c.Value.Kind != choice.Length || !lastHasMark)
+		left = left || c.Matters
+	}
+	return left
 }
 
 // MarkAll returns a copy of a full tree in which every choice is marked, so that its

@@ -1,0 +1,80 @@
+package fuzz
+
+import (
+	"testing"
+
+	"github.com/compono-go/compono/compose"
+	"github.com/compono-go/compono/internal/gen/plan"
+	"github.com/compono-go/compono/internal/run/executor"
+	"github.com/compono-go/compono/internal/run/gofuzz"
+	"github.com/compono-go/compono/internal/run/runner"
+)
+
+// Property is [Check] for a body that takes all it needs with [Draw]. Given a
+// [*testing.F] it is [Run], so the body is the fuzz target.
+func Property(t testing.TB, body func(testing.TB), opts ...Option) {
+	t.Helper()
+	if f, isTarget := t.(*testing.F); isTarget {
+		gofuzz.Run(f, executor.Drawing(body), gather(opts))
+	} else {
+		runner.Check(t, executor.Drawing(body), gather(opts))
+	}
+}
+
+// Draw returns a value of g as a part of the current case. It is shrunk, reported,
+// saved and fuzzed as an input is, under its name. g may depend on what the body has
+// done so far; [compose.Pick] chooses among things that the system has returned.
+//
+// t is that of a body of [Property], [Check], [Run] or [LibFuzzer], or of an action of
+// a [Machine]. With any other, or once the body has returned, Draw fails t. Draw from
+// one goroutine at a time, in the same order for the same values. A case may have
+// 100,000 draws and steps.
+func Draw[T any](t testing.TB, g *compose.Gen[T], name string) T {
+	if !executor.IsBody(t) {
+		t.Helper()
+	}
+	return executor.Draw(t, (*plan.Gen[T])(g), name)
+}
+
+// Machine tests a system that has state, by running a list of its actions.
+//
+// An action draws its own arguments, so it can use an id that an earlier step got
+// back. Shrinking deletes steps and simplifies their draws. A recipe pins each step by
+// its action's name.
+type Machine struct {
+	// Actions are what a step can do. One that cannot run in the current state calls
+	// t.Skip before it changes anything, and another takes its place.
+	Actions map[string]func(testing.TB)
+	// Invariant, if set, runs before the first step and after each.
+	Invariant func(testing.TB)
+	// MaxSteps is the most steps in one case. With 0, Compono chooses.
+	MaxSteps int
+}
+
+// Run runs the steps of the current case. t is that of a body, as for [Draw]. Once a
+// step has failed, Run ends the body as t.FailNow does.
+func (m Machine) Run(t testing.TB) {
+	if !executor.IsBody(t) {
+		t.Helper()
+	}
+	executor.Machine(m).Run(t)
+}
+
+// Label counts the current case under a name. go test -v shows each label's share of the
+// cases, [Cover] demands one, and the search keeps a case whose label is new. t is that
+// of a body, as for [Draw].
+func Label(t testing.TB, name string) {
+	if !executor.IsBody(t) {
+		t.Helper()
+	}
+	executor.Label(t, name)
+}
+
+// Target gives the current case a score, and the search then climbs toward higher ones.
+// If a case has several, the highest counts. t is that of a body, as for [Draw].
+func Target(t testing.TB, score float64) {
+	if !executor.IsBody(t) {
+		t.Helper()
+	}
+	executor.Target(t, score)
+}

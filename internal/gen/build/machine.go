@@ -1,0 +1,125 @@
+package build
+
+import (
+	"fmt"
+
+	"github.com/compono-go/compono/internal/data/choice"
+	"github.com/compono-go/compono/internal/data/mix"
+	"github.com/compono-go/compono/internal/data/recipe"
+	"github.com/compono-go/compono/seed"
+)
+
+// A machine is a list of steps whose actions the caller runs. In the tree it is a
+// draw named "steps" with a length. Each element chooses an action by name, and holds
+// that action's draws.
+type machine struct {
+	actions *choice.Domain
+	node    *recipe.Node
+	seeds   mix.Siblings
+	// length is how many steps the chooser asked for, and next is the index that it
+	// knows the current one by. Steps that were dropped count for both.
+	length, next int
+
+	// The rest is the state of the current step.
+	attempt int
+	// pinned says that the chooser has bound itself to an action.
+	pinned bool
+	before mark
+	draws  int
+}
+
+// A step asks the chooser for an action freeAttempts times. If all of those skip it
+// goes through the actions in turn, several times, since a skip may depend on a draw.
+const freeAttempts, rounds = 8, 4
+
+// StartMachine begins a list of at most maxSteps steps, each of which is one of the
+// named actions. [Case.NextStep] and [Case.EndStep] then take turns.
+func (c *Case) StartMachine(actions []string, maxSteps int) error {
+	return c.guard(func() {
+		step, s := c.nextPart("steps")
+		c.b.enter(step, "[]step")
+		m := &machine{
+			actions: &choice.Domain{Kind: choice.Variant, Operations: true, Variants: make([]choice.Alternative, len(actions))},
+			node:    c.b.trace.top(), seeds: mix.Children(uint64(s), mix.Elem),
+		}
+		for i, name := range actions {
+			m.actions.Variants[i].Name = name
+		}
+		m.length = int(c.b.choose(&choice.Domain{Kind: choice.Length, Max: uint64(maxSteps), Operations: true}, s).Bits)
+		m.recordLength()
+		c.scopes[len(c.scopes)-1].machine = m
+	})
+}
+
+// recordLength keeps the tree valid at all times, since any step may be the last.
+func (m *machine) recordLength() { m.node.Choices[0].Value = choice.LengthValue(len(m.node.Kids)) }
+
+// NextStep returns the index of the action to run, or -1 once the machine is over.
+func (c *Case) NextStep() (action int, err error) {
+	b, m := &c.b, c.scopes[len(c.scopes)-1].machine
+	err = c.guard(func() {
+		if m.next >= m.length {
+			b.leave()
+			action = -1
+			return
+		}
+		s := seed.Seed(m.seeds.At(m.next))
+		if m.attempt == 0 {
+			b.enter(choice.Step{Kind: choice.Elem, Index: m.next}, "step")
+			b.trace.top().Step.Index = len(m.node.Kids) - 1
+			m.recordLength()
+			m.pinned, m.before, m.draws = b.chooser.Pinned(), b.trace.mark(), len(c.draws)
+		} else {
+			s = s.ForkKey("retry").Fork(seed.Elem(m.attempt))
+		}
+		action = c.chooseAction(m, s)
+		c.scopes = append(c.scopes, scope{seed: s})
+	})
+	return action, err
+}
+
+func (c *Case) chooseAction(m *machine, s seed.Seed) int {
+	if m.attempt >= freeAttempts {
+		v := m.actions.Variant((m.next + m.attempt) % len(m.actions.Variants))
+		c.b.trace.choose(v, m.actions)
+		return int(v.Bits)
+	}
+	c.b.at.Attempt = m.attempt
+	v := c.b.choose(m.actions, s)
+	c.b.at.Attempt = 0
+	return int(v.Bits)
+}
+
+// EndStep ends the current step. One whose action skipped leaves no trace: another
+// action gets its place, or, if a lenient chooser had pinned it, the next step does.
+// If no action can run, the machine is over.
+func (c *Case) EndStep(skipped bool) error {
+	c.scopes = c.scopes[:len(c.scopes)-1]
+	b, m := &c.b, c.scopes[len(c.scopes)-1].machine
+	if !skipped {
+		m.next, m.attempt = m.next+1, 0
+		return c.guard(b.leave)
+	}
+	if m.pinned && !b.lenient {
+		return &recipe.Stale{
+			Path:   recipe.PathString(sinceRoot(b.steps)),
+			Cause:  fmt.Sprintf("the action %q now skips at this step", b.trace.top().Choices[0].Value.Text),
+			Remedy: "delete the step, or the case if the action is right",
+		}
+	}
+	b.trace.rewind(m.before)
+	c.draws = c.draws[:m.draws]
+	m.attempt++
+	stuck := m.attempt == freeAttempts+rounds*len(m.actions.Variants)
+	if !m.pinned && !stuck {
+		return nil
+	}
+	if m.next, m.attempt = m.next+1, 0; stuck {
+		m.next = m.length
+	}
+	return c.guard(func() {
+		b.leave()
+		b.trace.dropKid(m.before)
+		m.recordLength()
+	})
+}

@@ -1,0 +1,106 @@
+package report
+
+import "fmt"
+
+// Description shows a case to a reader.
+type Description struct {
+	// Subject is the name of the input's type.
+	Subject string
+	// Leaves are the parts that matter to the failure.
+	Leaves []Leaf
+	// RestIsFree says that the case has other parts, and that they do not matter.
+	RestIsFree bool
+	// Draws are the body's draws outside a machine, but those that a leaf shows whole.
+	Draws []Leaf
+	// Steps are the operations in the input, and Actions the steps of the body's machines.
+	Steps   []string
+	Actions []Action
+	// Value is Go source for the whole input.
+	Value string
+	// IsCut says that Value leaves out a part of the input, for its length.
+	IsCut bool
+	// Fixtures are those that the body took, as Go source.
+	Fixtures []string
+}
+
+// Leaf is one part of a case, as Go source, with the path that leads to it.
+type Leaf struct{ Path, Value string }
+
+func (l Leaf) String() string { return cut(l.Path, maxLeaf) + " = " + cut(l.Value, maxLeaf) }
+
+// Action is one step of a machine.
+type Action struct {
+	// Call is the action with what it drew, as in put(key: "a").
+	Call string
+	// Notes go under it: the parts of its draws that matter, and its log.
+	Notes []string
+}
+
+// Lines returns the part of a report that shows the case.
+func (d Description) Lines() []string {
+	var out lines
+	for _, leaf := range d.Leaves[:min(len(d.Leaves), maxLines)] {
+		out.add(leaf.String())
+	}
+	if more := len(d.Leaves) - maxLines; more > 0 {
+		out.add(fmt.Sprintf("(and %d more that matter)", more))
+	}
+	switch {
+	case !d.RestIsFree || len(d.Fixtures) > 0 || len(d.Actions) > 0: // neither is among the parts that were varied freely
+	case len(d.Leaves) == 0:
+		out.add("(no part matters: the value may be anything)")
+	default:
+		out.add("(the rest may be anything)")
+	}
+	for _, draw := range d.Draws[:min(len(d.Draws), maxLines)] {
+		out.labelled("Drawn", cut(draw.Path, maxLeaf)+" = "+cut(draw.Value, maxValue))
+	}
+	if more := len(d.Draws) - maxLines; more > 0 {
+		out.add(fmt.Sprintf("(and %s more)", Count(more, "draw")))
+	}
+	operations := make([]Action, len(d.Steps))
+	for i, step := range d.Steps {
+		operations[i].Call = step
+	}
+	out.addSteps(operations)
+	out.addSteps(d.Actions)
+	out.labelled("Value", cut(d.Value, maxValue))
+	if d.IsCut {
+		out.add("(Value is cut short, so pasting it gives another value)")
+	}
+	out.addFixtures(d.Fixtures)
+	return out
+}
+
+// addSteps lists steps. If they are very long it leaves out the earliest, since the
+// last ones are nearest to the failure.
+func (l *lines) addSteps(steps []Action) {
+	if len(steps) == 0 {
+		return
+	}
+	first := len(steps)
+	for room := maxLines * maxLeaf; first > 0 && room > 0; {
+		first--
+		room -= min(len(steps[first].Call), maxLeaf) + len("  1000. \n")
+	}
+	l.add("Steps:")
+	if first > 0 {
+		l.add(fmt.Sprintf("  (%s that only the recipe shows)", Count(first, "earlier step")))
+	}
+	for i := first; i < len(steps); i++ {
+		number := fmt.Sprintf("  %d. ", i+1)
+		l.add(number + cut(steps[i].Call, maxLeaf))
+		for _, note := range steps[i].Notes {
+			l.add(fmt.Sprintf("%*s%s", len(number)+2, "", cut(note, maxValue)))
+		}
+	}
+}
+
+func (l *lines) addFixtures(values []string) {
+	for _, value := range values[:min(len(values), MaxFixtures)] {
+		l.labelled("Fixture", cut(value, maxFixture))
+	}
+	if len(values) > MaxFixtures {
+		l.add("(and more fixtures)")
+	}
+}

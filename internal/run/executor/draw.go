@@ -1,0 +1,186 @@
+package executor
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/compono-go/compono/internal/gen/build"
+	"github.com/compono-go/compono/internal/gen/plan"
+	"github.com/compono-go/compono/internal/output/gosyntax"
+	"github.com/compono-go/compono/internal/output/report"
+	"github.com/compono-go/compono/internal/run/trial"
+)
+
+// MaxDraws is the most draws and steps in one case.
+const MaxDraws = 100_000
+
+var errEndless = fmt.Errorf("the body passes the limit of %d draws and steps in one case; "+
+	"bound its loop with a drawn count, or draw a slice", MaxDraws)
+
+// A running case is one whose body has called one of this package's functions.
+type running struct {
+	*Result
+	t *trial.T
+}
+
+// IsBody reports whether t is the very TB that a body is given. Its messages never name
+// our own lines, so a caller can spare it the cost of Helper.
+func IsBody(t testing.TB) bool {
+	_, ok := t.(*trial.T)
+	return ok
+}
+
+// enter returns the case that t belongs to, locked. It ends the caller's goroutine,
+// and fails t, if t is not that of a body which is running.
+func enter(t testing.TB, call string) running {
+	if run := trial.Behind(t); run != nil {
+		if r, ok := run.Case().(*Result); ok {
+			if r.mu.Lock(); !r.over {
+				return running{r, run}
+			}
+			r.mu.Unlock()
+			t.Fatalf("%s: the body has returned; call it before that, and not in a cleanup or a goroutine that is left running", call)
+		}
+	}
+	t.Helper()
+	t.Fatalf("%s: this t is not a body's; pass the t that fuzz.Property, Check, Run or LibFuzzer gives to the body, and not the test's own", call)
+	panic("unreachable")
+}
+
+// build calls fn with the case's builder, and unlocks the case. If fn fails, or the
+// body has drawn too much, the body ends there.
+func (c running) build(fn func(*build.Case) error) {
+	err := func() error {
+		defer c.mu.Unlock()
+		err := c.openLate()
+		if err == nil {
+			err = fn(c.builder)
+		}
+		if err == nil && c.Draws > MaxDraws {
+			err = errEndless
+		}
+		if err != nil {
+			c.over = true
+			c.cannotBuild(err)
+		}
+		return err
+	}()
+	if err != nil {
+		c.t.Stop()
+	}
+}
+
+// openLate gives a builder to a case that took the fast path. It builds the input again.
+func (c running) openLate() (err error) {
+	p := c.local.Property
+	if c.CanDescribe() {
+		return nil
+	}
+	if p.foreign != nil {
+		return errors.New("a gopter property cannot draw; use fuzz.Property")
+	}
+	p.draws.Store(true)
+	if c.Origin == report.Example && c.Recipe == nil { // its input has no choices, so the draws stand alone
+		c.prepared = &prepared{builder: build.Open(build.Request{Seed: c.Seed})}
+		return nil
+	}
+	c.prepared, err = c.local.prepare(&c.Case)
+	return err
+}
+
+// Draw returns the next value of g in the case that t belongs to.
+func Draw[T any](t testing.TB, g *plan.Gen[T], name string) (v T) {
+	if !IsBody(t) {
+		t.Helper()
+	}
+	compiled, c := g.Plan(), enter(t, "fuzz.Draw")
+	c.build(func(b *build.Case) (err error) {
+		if name == "" {
+			return errors.New("a draw has no name; give it one, which recipes and reports will show")
+		}
+		c.Draws++
+		if v, err = build.Next[T](b, name, compiled, c.Show); err == nil && c.local.Note != nil {
+			c.noteDraw(name, reflect.ValueOf(&v).Elem())
+		}
+		return err
+	})
+	c.drew()
+	return v
+}
+
+func (c running) drew() {
+	if c.local.Drew != nil {
+		c.local.Drew(c.Result)
+	}
+}
+
+// maxNoted is how many draws of a case the watcher gets.
+const maxNoted = 1000
+
+// noteDraw leaves a draw with the watcher. Spelling a value with parts costs more
+// than making it, so that is done only for a case which someone is replaying.
+func (c running) noteDraw(name string, v reflect.Value) {
+	if c.Draws > maxNoted {
+		return
+	}
+	l := c.local
+	l.line = append(l.line[:0], '\n')
+	if c.steps > 0 {
+		l.line = append(l.line, "  "...)
+	}
+	switch l.line = fmt.Appendf(l.line, "Drew %q", name); {
+	case c.Show:
+		l.line = append(append(l.line, ": "...), report.Escape(gosyntax.Of(v, l.Property.pkg))...)
+	case v.Kind() == reflect.String:
+		l.line = fmt.Appendf(l.line, ": %.200q", v.String())
+	case v.CanInt():
+		l.line = fmt.Appendf(l.line, ": %d", v.Int())
+	case v.CanUint():
+		l.line = fmt.Appendf(l.line, ": %d", v.Uint())
+	}
+	l.Note.Append(l.line)
+}
+
+// observe calls fn with the observations of the case that t belongs to.
+func observe(t testing.TB, call string, fn func(*Observations)) {
+	if !IsBody(t) {
+		t.Helper()
+	}
+	c := enter(t, call)
+	defer c.mu.Unlock()
+	if c.Observed == nil {
+		c.Observed = new(Observations)
+	}
+	fn(c.Observed)
+}
+
+// Label counts the case that t belongs to under a name, once.
+func Label(t testing.TB, name string) {
+	if !IsBody(t) {
+		t.Helper()
+	}
+	observe(t, "fuzz.Label", func(o *Observations) {
+		if !slices.Contains(o.Labels, name) {
+			o.Labels = append(o.Labels, name)
+		}
+	})
+}
+
+// Target gives the case that t belongs to a score. Of several, the highest counts.
+func Target(t testing.TB, score float64) {
+	if !IsBody(t) {
+		t.Helper()
+	}
+	if math.IsNaN(score) {
+		t.Fatalf("fuzz.Target: the score is NaN, which is neither higher nor lower than another; pass a number")
+	}
+	observe(t, "fuzz.Target", func(o *Observations) {
+		if !o.Scored || score > o.Score {
+			o.Score, o.Scored = score, true
+		}
+	})
+}

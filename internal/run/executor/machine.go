@@ -1,0 +1,125 @@
+package executor
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"testing"
+
+	"github.com/compono-go/compono/internal/data/choice"
+	"github.com/compono-go/compono/internal/gen/build"
+	"github.com/compono-go/compono/internal/output/report"
+)
+
+// Machine is fuzz.Machine.
+type Machine struct {
+	Actions   map[string]func(testing.TB)
+	Invariant func(testing.TB)
+	MaxSteps  int
+}
+
+func (m Machine) mistake() error {
+	for name, action := range m.Actions {
+		if name == "" || action == nil {
+			return fmt.Errorf("fuzz.Machine: the action %q has no name or no function; give it both", name)
+		}
+	}
+	switch {
+	case len(m.Actions) == 0:
+		return fmt.Errorf("fuzz.Machine: it has no actions, so it would test nothing; add at least one")
+	case m.MaxSteps < 0 || m.MaxSteps > MaxDraws:
+		return fmt.Errorf("fuzz.Machine: MaxSteps is %d; want 1 to %d, or 0 for the default", m.MaxSteps, MaxDraws)
+	}
+	return nil
+}
+
+// Run runs a list of steps in the case that t belongs to. It ends the body at the
+// first step that fails.
+func (m Machine) Run(t testing.TB) {
+	if !IsBody(t) {
+		t.Helper()
+	}
+	c, names := enter(t, "fuzz.Machine"), slices.Sorted(maps.Keys(m.Actions))
+	c.build(func(*build.Case) error { return m.mistake() })
+	m.check(c, t)
+
+	counts, actions, escaped := make([]Action, len(names)), make([]func(testing.TB), len(names)), make([]string, len(names))
+	for i, name := range names {
+		counts[i].Name, actions[i], escaped[i] = name, m.Actions[name], report.Escape(name)
+	}
+	// The counts are handed over at the end, so that a step need not lock for them.
+	defer c.addActions(counts)
+	defer c.t.SetStep(c.t.SetStep(0))
+	enter(t, "fuzz.Machine").build(func(b *build.Case) error {
+		c.Draws++
+		if m.MaxSteps == 0 {
+			return b.StartMachine(names, choice.MaxLength)
+		}
+		return b.StartMachine(names, m.MaxSteps)
+	})
+	for {
+		i, number := c.nextStep(t, escaped)
+		if i < 0 {
+			return
+		}
+		c.t.SetStep(number)
+		c.drew()
+		skipped := c.t.Action(func(testing.TB) { actions[i](t) })
+		if skipped && !c.t.Failed() {
+			counts[i].Skips++
+		} else {
+			counts[i].Steps++
+			m.check(c, t)
+		}
+		enter(t, "fuzz.Machine").build(func(b *build.Case) error {
+			if skipped {
+				c.steps = number - 1
+				c.local.Note.Append([]byte(" (skipped)"))
+			}
+			return b.EndStep(skipped)
+		})
+	}
+}
+
+// check runs the invariant, and ends the body if the case has failed: what later
+// steps would say about a broken system is noise.
+func (m Machine) check(c running, t testing.TB) {
+	if m.Invariant != nil && !c.t.Failed() {
+		m.Invariant(t)
+	}
+	if c.t.Failed() {
+		c.t.Stop()
+	}
+}
+
+// nextStep starts a step, and returns the index of its action, or -1, and its number.
+func (c running) nextStep(t testing.TB, names []string) (action, number int) {
+	enter(t, "fuzz.Machine").build(func(b *build.Case) (err error) {
+		if action, err = b.NextStep(); err != nil || action < 0 {
+			return err
+		}
+		c.Draws++
+		c.steps++
+		number = c.steps
+		if l := c.local; l.Note != nil && c.Draws <= maxNoted {
+			l.line = strconv.AppendInt(append(l.line[:0], "\nStep "...), int64(number), 10)
+			l.line = append(append(l.line, ": "...), names[action]...)
+			l.Note.Append(l.line)
+		}
+		return nil
+	})
+	return action, number
+}
+
+func (c running) addActions(counts []Action) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.Status != 0 { // the run hung, and its result is in use
+		return
+	}
+	if c.Observed == nil {
+		c.Observed = new(Observations)
+	}
+	c.Observed.Actions = append(c.Observed.Actions, counts...)
+}

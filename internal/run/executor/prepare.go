@@ -1,0 +1,174 @@
+package executor
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/compono-go/compono/internal/data/choice"
+	"github.com/compono-go/compono/internal/data/recipe"
+	"github.com/compono-go/compono/internal/gen/build"
+	"github.com/compono-go/compono/internal/output/report"
+	"github.com/compono-go/compono/internal/search/fuzzinput"
+)
+
+// Prepare builds the input of a case without running the body. It returns the case,
+// ready for one run that need not build again, and the tree of the input.
+func (l *Local) Prepare(c Case) (Case, *recipe.Recipe, error) {
+	var err error
+	if c.prepared, err = l.prepare(&c); err != nil {
+		return c, nil, err
+	}
+	return c, c.prepared.tree(c.Seed), nil
+}
+
+// Check returns why a recipe is stale, as far as that shows without running the body.
+func (l *Local) Check(r *recipe.Recipe) error {
+	ready, err := l.prepare(&Case{Origin: report.Recipe, Seed: r.Seed, Recipe: r})
+	if err != nil || hasDraws(r, l.Property) {
+		return err
+	}
+	return ready.replayer.Finish()
+}
+
+// hasDraws reports whether a recipe may have pins that only running the body uses.
+func hasDraws(r *recipe.Recipe, p *Property) bool {
+	return p.input == nil || r != nil && slices.ContainsFunc(r.Tree.Kids, func(n *recipe.Node) bool { return n.Step == build.BodyStep })
+}
+
+func (l *Local) prepare(c *Case) (*prepared, error) {
+	if ready := l.prepareMutant(c); ready != nil {
+		return ready, nil
+	}
+	request, replayer, err := l.request(c)
+	if err != nil {
+		return nil, err
+	}
+	if c.needsBuilder(l.Property) {
+		return l.bind(request, replayer)
+	}
+	ready := new(prepared)
+	ready.body, ready.input, err = l.Property.input.record(request)
+	return ready, err
+}
+
+func (l *Local) bind(request build.Request, replayer *recipe.Replayer) (ready *prepared, err error) {
+	ready = &prepared{builder: build.Open(request), replayer: replayer, body: l.Property.body}
+	if in := l.Property.input; in != nil {
+		ready.body, err = in.bind(ready.builder)
+	}
+	return ready, err
+}
+
+// request picks the chooser that answers for a case.
+func (l *Local) request(c *Case) (request build.Request, replayer *recipe.Replayer, err error) {
+	request.Seed = c.Seed
+	switch {
+	case c.Lenient:
+		request.Chooser, request.Lenient = recipe.NewFitter(c.Recipe), true
+	case c.Recipe != nil:
+		replayer, err = l.replayer(c.Recipe)
+		request.Chooser = replayer
+	case c.Origin == report.Fuzzer:
+		l.Decoder.Reset(c.Input)
+		request.Seed, request.Chooser = fuzzinput.Root, l.Decoder
+	}
+	return request, replayer, err
+}
+
+func (l *Local) replayer(r *recipe.Recipe) (*recipe.Replayer, error) {
+	if r.Pinned || l.Property.input == nil {
+		return recipe.NewReplayer(r, nil), nil
+	}
+	_, base, err := l.Property.input.plan().Record(r.Seed)
+	return recipe.NewReplayer(r, base), err
+}
+
+// Encode returns an input for a fuzzer that gives the case of a recipe and, unlike
+// its text, survives mutation. If the case has draws, the body runs.
+func (l *Local) Encode(full *recipe.Recipe, limits Limits) ([]byte, error) {
+	if !full.Pinned { // its choices must first be known
+		r, err := l.record(full, limits)
+		if err != nil {
+			return nil, err
+		}
+		full = r
+	}
+	encoder := fuzzinput.NewEncoder(full)
+	ready, err := l.bind(build.Request{Seed: fuzzinput.Root, Chooser: encoder}, nil)
+	if err != nil {
+		return nil, err
+	}
+	if hasDraws(full, l.Property) {
+		c := Replay(report.Recipe, full)
+		c.prepared, ready.fixed = ready, true
+		if r, _ := l.Run(c, limits); r.Unbuilt != "" {
+			return nil, errors.New(r.Unbuilt)
+		}
+	} else if err := encoder.Finish(); err != nil {
+		return nil, err
+	}
+	return encoder.Bytes()
+}
+
+// record returns the full tree of a recipe.
+func (l *Local) record(given *recipe.Recipe, limits Limits) (*recipe.Recipe, error) {
+	if !hasDraws(given, l.Property) && !l.Property.Draws() {
+		_, full, err := l.Prepare(Replay(report.Recipe, given))
+		return full, err
+	}
+	r, _ := l.Run(Replay(report.Recipe, given), limits)
+	if r.Unbuilt != "" {
+		return nil, errors.New(r.Unbuilt)
+	}
+	return r.Tree, nil
+}
+
+// maxImplied is how many elements a mutant may ask for beyond those that it has room to spell.
+const maxImplied = 1 << 12
+
+func (c *Case) mayBeRecipe() bool { return len(c.Input) > 0 && c.Input[0] == 'v' }
+
+// prepareMutant reads a fuzzer's input as a recipe, or returns nil. Go mutates saved
+// files too, and a mutant may still parse. It must not get millions of elements by a
+// few more digits, nor a value that a person may pin but the rules would never choose.
+func (l *Local) prepareMutant(c *Case) *prepared {
+	if !c.mayBeRecipe() {
+		return nil
+	}
+	r, err := recipe.Parse(string(c.Input))
+	if err != nil || elements(r.Tree) > len(c.Input)+maxImplied || l.Check(r) != nil {
+		return nil
+	}
+	replayer, _ := l.replayer(r) // Check has made one
+	ready, err := l.bind(build.Request{Seed: r.Seed, Chooser: withinRules{replayer}}, nil)
+	if err != nil {
+		return nil
+	}
+	c.Seed = r.Seed
+	return ready
+}
+
+// withinRules rejects the pins that only a person may write.
+type withinRules struct{ choice.Chooser }
+
+func (w withinRules) Choose(d *choice.Domain, at *choice.Place) (choice.Value, error) {
+	v, err := w.Chooser.Choose(d, at)
+	if err == nil && !d.Allows(v) {
+		err = build.ErrRejected
+	}
+	return v, err
+}
+
+// elements returns how many elements the lengths and indexes below n ask for.
+func elements(n *recipe.Node) int {
+	own, below := 0, 0
+	for _, c := range n.Choices {
+		if c.Value.Kind == choice.Length {
+			own = int(c.Value.Bits)
+		}
+	}
+	for _, kid := range n.Kids {
+		own, below = max(own, kid.Step.Index), below+elements(kid)
+	}
+	return own + below
+}

@@ -1,0 +1,89 @@
+package gofuzz
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/compono-go/compono/internal/host/subprocess"
+	"github.com/compono-go/compono/internal/run/executor"
+	"github.com/compono-go/compono/internal/run/runner"
+	"github.com/compono-go/compono/internal/run/trial"
+	"github.com/compono-go/compono/internal/search/dictionary"
+	"github.com/compono-go/compono/internal/search/fuzzinput"
+)
+
+// scratch is the folder through which the processes of one run tell each other what
+// Go's engine does not carry: words from the coordinator, and notes from the workers.
+type scratch string
+
+const wordsFile = "words"
+
+// shareWords reads the dictionary of the package under test, for l and for the processes
+// that start later. Only one process reads the source, since an input must decode alike
+// in all of them even if the user edits it meanwhile.
+func (s scratch) shareWords(l *executor.Local) error {
+	words := dictionary.Read(".")
+	l.Decoder = fuzzinput.NewDecoder(words)
+	if err := os.WriteFile(filepath.Join(string(s), wordsFile), subprocess.Encode(words), 0o600); err != nil {
+		return fmt.Errorf("passing the dictionary to the fuzzer's workers: %w", err)
+	}
+	return nil
+}
+
+// loadWords gives l the dictionary that was shared, if one was.
+func (s scratch) loadWords(l *executor.Local) error {
+	text, err := os.ReadFile(filepath.Join(string(s), wordsFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	words, ok := subprocess.Decode[*dictionary.Dictionary](string(text))
+	if !ok {
+		return errors.Join(fmt.Errorf("the dictionary of the fuzzer's coordinator, in %s, cannot be read", s), err)
+	}
+	l.Decoder = fuzzinput.NewDecoder(words)
+	return nil
+}
+
+// The kinds of note. Each worker has at most one of each.
+const (
+	failedNote = "failed" // an input, and how it failed
+	lateNote   = "late"   // the same, from a goroutine that outlived its run
+	slowNote   = "slow"   // an input that was still running
+	tallyNote  = "tally"
+)
+
+// A note that cannot be written or read is left out. The failure itself still reaches
+// the coordinator through Go.
+type note struct {
+	Input   []byte
+	Outcome trial.Outcome
+	Tally   runner.Tally
+}
+
+func (s scratch) path(kind string) string {
+	return filepath.Join(string(s), kind+"."+strconv.Itoa(os.Getpid()))
+}
+
+func (s scratch) write(kind string, n note) {
+	_ = os.WriteFile(s.path(kind), subprocess.Encode(n), 0o600)
+}
+
+func (s scratch) erase(kind string) { _ = os.Remove(s.path(kind)) }
+
+func (s scratch) read(kind string) (found []note) {
+	files, _ := os.ReadDir(string(s))
+	for _, file := range files {
+		if strings.HasPrefix(file.Name(), kind+".") {
+			line, _ := os.ReadFile(filepath.Join(string(s), file.Name()))
+			if n, ok := subprocess.Decode[note](string(line)); ok {
+				found = append(found, n)
+			}
+		}
+	}
+	return found
+}

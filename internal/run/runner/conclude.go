@@ -1,0 +1,148 @@
+package runner
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/compono-go/compono/internal/host/watch"
+	"github.com/compono-go/compono/internal/output/report"
+	"github.com/compono-go/compono/internal/run/executor"
+	"github.com/compono-go/compono/internal/run/teststate"
+)
+
+// This file is what a loop in the test's own process says: at its end, when a
+// goroutine fails late, and through the watcher if the process dies.
+
+// conclude reports the outcome on the test, and returns whether all is well.
+func (l *loop) conclude() bool {
+	l.T.Helper()
+	switch {
+	case l.Failure != nil || len(l.Errors) > 0:
+	case !l.finished:
+		headline := fmt.Sprintf("%s: go test's -timeout was about to end the run after %d of %s; raise it, or ask for fewer",
+			l.subject(), l.Passed, report.Count(l.search.Cases, "case"))
+		l.errorf("%s", report.Seeded(headline, l.Root, l.Test))
+	case l.search.Cases > 0:
+		l.Errors = l.Shortfalls(l.Session)
+	}
+	l.settleRecipe()
+	for _, text := range l.Errors {
+		Succeeds(l.T, errors.New(text))
+	}
+	if l.Failure == nil {
+		l.Failure = l.suspect
+	}
+	if l.Failure != nil {
+		l.investigation(*l.Failure, l.note).Report(l.T)
+	}
+	ok := l.Failure == nil && len(l.Errors) == 0
+	return l.summary.finish(&l.Tally, ok && l.search.Cases > 0) && ok
+}
+
+// settleRecipe records what became of the recipe in COMPONO_SEED.
+//
+// A Replay line names its property unless that is the first of its type. So if the
+// first refuses a recipe that names none, a pass of a later one proves nothing.
+func (l *loop) settleRecipe() {
+	l.T.Helper()
+	if !l.tookRecipe && l.refusal == "" {
+		return
+	}
+	ps := teststate.Of[properties](l.T)
+	ps.mu.Lock()
+	defer ps.mu.Unlock()
+	if l.tookRecipe {
+		teststate.TakeRecipe(l.T)
+		if stale := ps.stale[l.subject()]; stale != "" && l.Env.Property == 0 && l.Failure == nil {
+			l.errorf("COMPONO_SEED: the recipe passes here, but does not fit an earlier property of the same type: %s\n"+
+				"Correct the recipe, or set COMPONO_PROPERTY=%d if it is meant for this one", stale, l.Session.number)
+		}
+		return
+	}
+	if teststate.RefuseRecipe(l.T, l.refusal); l.Test.Property == 0 {
+		if ps.stale == nil {
+			ps.stale = map[string]string{}
+		}
+		ps.stale[l.subject()] = l.refusal
+	}
+}
+
+func (l *loop) investigation(f Failure, note *watch.Note) Finding {
+	inv := l.Investigation(f)
+	if inv.note = note; l.investigate != nil {
+		return l.investigate(inv)
+	}
+	if l.canRestart() {
+		inv.Fresh = l.runInNewProcess
+	}
+	return inv.Run()
+}
+
+// failLate hands a straggling goroutine's failure to the loop, or reports it itself
+// if the loop has ended with a pass.
+func (l *loop) failLate(r *executor.Result) {
+	f := &Failure{Result: r, Unshrinkable: LateNote, After: r.Number}
+	l.lateMu.Lock()
+	defer l.lateMu.Unlock()
+	if !l.lateFailure.CompareAndSwap(nil, f) || !l.closed || l.Failure != nil || l.search.Fuzzing {
+		return
+	}
+	finding := l.investigation(*f, nil)
+	defer func() {
+		// A test that is over panics when it is failed, and its log is lost.
+		if cause := recover(); cause != nil {
+			panic(fmt.Sprintf("%v\n%v", cause, finding))
+		}
+	}()
+	if !hasOutput(l.T) {
+		finding.Report(l.T)
+		return
+	}
+	// This goroutine has no line of the test that Errorf could name.
+	fmt.Fprintln(l.T.Output(), finding)
+	l.T.Fail()
+}
+
+// announce leaves word of a case with the watcher, in case it kills the process. One
+// form serves all of the source's cases, so that each costs only its two numbers.
+func (l *loop) announce(c *executor.Case) {
+	if c.Show && (!isFromSource(c) || l.index == 1) {
+		inv := l.Investigation(Failure{Result: &executor.Result{Case: *c}, Unshrinkable: diedNote})
+		inv.Keep, l.hasForm = nil, false
+		text := ""
+		if c.Recipe != nil {
+			text = c.Recipe.String()
+		}
+		l.note.Write(inv.AsItIs(report.Description{Subject: l.subject()}, text).String())
+		if l.index == 1 && l.Env.HasSeed && l.investigate == nil && !l.Local.Property.Draws() {
+			// Someone is replaying this case, and will want to see its value.
+			f := inv.Run()
+			if c.Recipe == nil { // the body may yet draw, which only the seed covers
+				f.Recipe = ""
+			}
+			l.note.Write(f.String())
+		}
+		return
+	}
+	if !l.hasForm {
+		form := report.Failure{Test: l.Test, Case: watch.CountBlank, Seed: watch.SeedBlank, Notes: []string{diedNote}}
+		form.Subject, l.hasForm = l.subject(), true
+		l.note.WriteForm(form.String())
+	}
+	l.note.Truncate()
+	if !l.needsRunSeed(c) {
+		l.note.Fill(uint64(c.Seed), c.Number)
+		return
+	}
+	if l.note.Fill(uint64(l.Root), c.Number); l.passed >= l.ownCases {
+		var line [80]byte
+		l.note.Append(strconv.AppendInt(append(line[:0], "\nThe seed gets this far with COMPONO_CASES="...), int64(l.passed+1), 10))
+	}
+}
+
+// needsRunSeed reports whether only the run's seed finds a case of the source again.
+// With fixtures, the case's own seed would give it other ones.
+func (s *Session) needsRunSeed(c *executor.Case) bool {
+	return c.Origin == report.Edited || c.Origin == report.Fresh && s.fixtures != nil && *s.fixtures == s.Root
+}

@@ -1,0 +1,124 @@
+package runner
+
+import (
+	"time"
+
+	"github.com/compono-go/compono/internal/data/recipe"
+	"github.com/compono-go/compono/internal/output/report"
+	"github.com/compono-go/compono/internal/run/executor"
+	"github.com/compono-go/compono/internal/run/trial"
+)
+
+// This file runs the body for an investigation, within limits that follow from how
+// long it has taken so far.
+
+const (
+	// A candidate hangs if it takes patience, and slowdown times the slowest run so far.
+	patience = 3 * time.Second
+	slowdown = 20
+	// A hang takes seconds to prove, and so does a stack overflow. While one of those is
+	// sought, a candidate gets from quickHang to slowHang, or smallStack.
+	quickHang, slowHang = 200 * time.Millisecond, 2 * time.Second
+	smallStack          = 8 << 20
+	// maxHangs is few, because the goroutine of each may spin until the process ends.
+	maxHangs = 2
+)
+
+// runs is what an inquiry knows from running the body.
+type runs struct {
+	slowest time.Duration
+	hangs   int
+	// sawPass says that some case has passed since the failure.
+	sawPass bool
+	// halted says why the body cannot run again.
+	halted string
+	// replayRuns is how often a replay must run the case to see it fail, or 0 for once.
+	replayRuns int
+	// lastWords is the report of the best case so far, or empty if that has changed.
+	lastWords string
+}
+
+// isHasty reports whether candidates get less time or stack than the failure had.
+func (q *inquiry) isHasty() bool { return q.best.Status == trial.Hung || q.best.Place == overflowLine }
+
+func (q *inquiry) limits(tight bool) executor.Limits {
+	limits := executor.Limits{Limit: q.Limit}
+	if !tight || q.fakeClock {
+		return limits
+	}
+	each := patience + slowdown*q.slowest
+	if q.best.Status == trial.Hung {
+		each = min(slowHang, max(quickHang, slowdown*q.slowest))
+	} else if q.best.Place == overflowLine {
+		limits.Stack = smallStack
+	}
+	if limits.Each == 0 || each < limits.Each {
+		limits.Each = each
+	}
+	return limits
+}
+
+func (q *inquiry) replay(tree *recipe.Recipe) executor.Case {
+	return executor.Replay(report.Recipe, tree)
+}
+
+// runUntilBad runs a candidate, as often as a failure that comes and goes needs.
+func (q *inquiry) runUntilBad(c executor.Case) (r *executor.Result) {
+	for range q.repeats {
+		if r = q.run(c, true); r.Status != trial.Passed || r.Unbuilt != "" || q.halted != "" {
+			break
+		}
+	}
+	return r
+}
+
+// run runs one case. If it cannot, it sets halted and returns a pass.
+func (q *inquiry) run(c executor.Case, tight bool) *executor.Result {
+	timeIsUp := func() bool { return !q.Limit.Deadline.IsZero() && !time.Now().Before(q.Limit.Deadline) }
+	if timeIsUp() {
+		q.halted = "time ran out"
+		return new(executor.Result)
+	}
+	q.leaveWord(c)
+	runner, start := q.Executor, time.Now()
+	if runner == nil {
+		runner = q.Local
+	}
+	r, err := runner.Run(c, q.limits(tight))
+	switch {
+	case err != nil:
+		q.halted = err.Error()
+		return new(executor.Result)
+	case r.Unbuilt != "":
+		r.Outcome = trial.Outcome{Status: trial.Skipped}
+	case r.Status != trial.Hung:
+		q.slowest = max(q.slowest, time.Since(start))
+		q.sawPass = q.sawPass || r.Status == trial.Passed
+	case timeIsUp():
+		q.halted = "time ran out"
+		return new(executor.Result)
+	case q.Executor == nil:
+		if q.hangs++; q.hangs >= maxHangs {
+			q.halted = "other cases hung"
+		}
+	}
+	return r
+}
+
+// leaveWord makes sure that the best case so far is printed if c kills the process.
+func (q *inquiry) leaveWord(c executor.Case) {
+	if q.note == nil {
+		return
+	}
+	if q.lastWords == "" {
+		f := q.finding
+		if f.Messages = q.best.Messages; q.best.Tree != nil {
+			f.Recipe, f.RecipeFile = q.text(q.best.Tree, q.best), ""
+		}
+		f.Notes = []string{"The test process ended during shrinking, so this case is not fully shrunk."}
+		// The report ends where this other failure's recipe goes.
+		f.Others = []report.Other{{Message: "the test process ended while this case ran"}}
+		q.lastWords = f.String()
+	}
+	q.note.Write(q.lastWords + c.Text())
+}

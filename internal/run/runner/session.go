@@ -1,0 +1,252 @@
+// Package runner is the one loop behind every property.
+//
+// A [Session] is a property in a test. Its loop (loop.go) takes cases from a list and
+// from a source (source.go), gives each to an executor, and counts the results
+// (tally.go). A failure goes to an [Investigation], which shrinks it and writes the
+// report. Under go test -fuzz the same loop runs in a [Sandbox].
+package runner
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/compono-go/compono/internal/host/env"
+	"github.com/compono-go/compono/internal/host/gotest"
+	"github.com/compono-go/compono/internal/host/saved"
+	"github.com/compono-go/compono/internal/host/subprocess"
+	"github.com/compono-go/compono/internal/output/report"
+	"github.com/compono-go/compono/internal/run/executor"
+	"github.com/compono-go/compono/internal/run/fixture"
+	"github.com/compono-go/compono/internal/run/teststate"
+	"github.com/compono-go/compono/internal/run/trial"
+	"github.com/compono-go/compono/seed"
+)
+
+// Session is one property in one test. To run cases under another test, such as a
+// subtest, copy it and change T.
+type Session struct {
+	Settings
+	T     testing.TB
+	Local *executor.Local
+	// Test is what the Replay line runs.
+	Test   report.Test
+	Folder saved.Folder
+	// Deadline leaves time for a report before go test's own. It is zero for none.
+	Deadline time.Time
+
+	// number is the property's place in its test, from 1.
+	number int
+	// fixtures is the seed of the test's fixtures, if it has any.
+	fixtures *seed.Seed
+	// nested says that the property runs in the body of another, or in a fuzzer's worker.
+	nested bool
+	// fakeClock says that the test is in a synctest bubble, where no time limit holds.
+	fakeClock bool
+}
+
+// Check runs a property in an ordinary test, and reports on t whether it holds.
+func Check(t testing.TB, p *executor.Property, opts Options) {
+	t.Helper()
+	number, hasTwin := teststate.Of[properties](t).add(p.Subject)
+	if takesFirstFolder(t) {
+		number++
+	}
+	s := start(t, p, opts, number)
+	if s == nil {
+		return
+	}
+	if hasTwin && !s.nested {
+		s.Test.Property = number
+	}
+	switch role := subprocess.OwnRole(); {
+	case role.Kind != subprocess.Sandbox || s.nested:
+		s.RunAll()
+	case s.IsServed(role):
+		s.Serve()
+	}
+}
+
+// takesFirstFolder reports whether the folder of t's first property is in use: Go gives
+// its files to f.Fuzz, or it is the very file that f.Fuzz is running.
+func takesFirstFolder(t testing.TB) bool {
+	if _, isTarget := t.(*testing.F); isTarget {
+		return true
+	}
+	info, err := os.Stat(saved.InPackage(saved.Dir(t.Name(), 1)))
+	return err == nil && !info.IsDir()
+}
+
+// properties are those of one test so far.
+type properties struct {
+	mu       sync.Mutex
+	subjects []string
+	// stale holds why the first property of a subject refused the recipe in COMPONO_SEED.
+	stale map[string]string
+}
+
+// add returns the number of a new property, and whether an earlier one has its subject.
+// A recipe could then fit either.
+func (ps *properties) add(subject string) (number int, hasTwin bool) {
+	ps.mu.Lock()
+	defer ps.mu.Unlock()
+	hasTwin = slices.Contains(ps.subjects, subject)
+	ps.subjects = append(ps.subjects, subject)
+	return len(ps.subjects), hasTwin
+}
+
+// Start begins the property that is t's fuzz target. If the options, the environment
+// or the generator have a mistake, it fails t and returns nil.
+func Start(t testing.TB, p *executor.Property, opts Options) *Session {
+	t.Helper()
+	return start(t, p, opts, 1)
+}
+
+func start(t testing.TB, p *executor.Property, opts Options, number int) *Session {
+	t.Helper()
+	s := &Session{T: t, Test: report.CurrentTest(t.Name()), Folder: saved.Open(t.Name(), number), number: number, fakeClock: gotest.InBubble()}
+	given := opts.Seed
+	if shared, ok := fixture.Seed(t.Name()); ok {
+		// The body may use the fixtures, so one seed has to replay both.
+		if s.fixtures = &shared; given == nil {
+			opts.Seed = &shared
+		}
+	}
+	var err error
+	s.Settings, err = opts.Resolve()
+	if s.fakeClock && (opts.Bubble || opts.For != nil) {
+		err = errors.Join(err, errors.New("the test is in a synctest bubble, where Bubble and For cannot work; take the property out of synctest.Test, and give it fuzz.Bubble"))
+	}
+	if !Succeeds(t, errors.Join(err, p.Err())) {
+		return nil
+	}
+	if !s.fakeClock {
+		s.Deadline = beforeTimeout(gotest.Deadline(t))
+	}
+	if s.Local = executor.NewLocal(p, t); opts.Bubble {
+		s.Local.UseBubbles()
+	}
+
+	run, inBody := t.(*trial.T)
+	_, isTarget := t.(*testing.F)
+	switch role := subprocess.OwnRole(); {
+	case inBody:
+		// The outer case must decide all that happens in its body, or it could be neither
+		// shrunk nor replayed.
+		s.nest(opts)
+		if s.Root = run.Seed().ForkKey("property " + strconv.Itoa(number)); given != nil {
+			s.Root = *given
+		}
+	case gotest.IsWorker() && !isTarget:
+		s.nest(opts) // its folder is the corpus of the target around it
+	case s.IsServed(role):
+		s.Root = role.Seed
+	}
+	return s
+}
+
+// nest makes the session one that has no files, no variables and no Replay line.
+func (s *Session) nest(opts Options) {
+	s.Env, s.Test, s.Folder, s.nested, s.fixtures = env.Vars{NoSave: true}, report.Test{}, saved.Folder{}, true, nil
+	if s.For = 0; opts.For != nil {
+		s.For = *opts.For
+	}
+}
+
+// maxGrace is the most time that is set aside for reporting a hang.
+const maxGrace = 5 * time.Second
+
+// beforeTimeout returns when to stop so that a report is out before end, or zero.
+func beforeTimeout(end time.Time) (stop time.Time) {
+	if left := time.Until(end); left > 0 {
+		stop = end.Add(-min(left/8, maxGrace))
+	}
+	return stop
+}
+
+// Role returns what tells another process of a kind that it serves this property.
+func (s *Session) Role(kind, dir string) subprocess.Role {
+	role := subprocess.Role{Kind: kind, Test: s.T.Name(), Property: s.number, Seed: s.Root, Dir: dir}
+	if s.fixtures != nil {
+		role.Fixtures = *s.fixtures
+	}
+	return role
+}
+
+// IsServed reports whether a process in the given role serves this property.
+func (s *Session) IsServed(role subprocess.Role) bool {
+	return role.Test == s.T.Name() && role.Property == s.number
+}
+
+// RunAll runs what the environment asks for, and reports whether all of it passed.
+func (s *Session) RunAll() bool {
+	s.T.Helper()
+	if s.Env.Recipe != nil {
+		return s.RunRecipe()
+	}
+	files, loaded := s.Saved()
+	return s.Run(Search{Listed: append(files, s.Examples()...), Cases: s.Cases, For: s.For}) && loaded
+}
+
+// RunRecipe runs the recipe in COMPONO_SEED, if it fits the property.
+func (s *Session) RunRecipe() bool {
+	s.T.Helper()
+	if s.Env.Property != 0 && s.Env.Property != s.number {
+		teststate.RefuseRecipe(s.T, fmt.Sprintf("%s: COMPONO_PROPERTY picks property %d, and this is %d", s.subject(), s.Env.Property, s.number))
+		return true
+	}
+	return s.Run(Search{Listed: []executor.Case{executor.Replay(report.Recipe, s.Env.Recipe)}})
+}
+
+// Run runs the loop in this process, reports on the test, and returns whether all passed.
+func (s *Session) Run(search Search) bool {
+	s.T.Helper()
+	l := s.newLoop(search)
+	defer l.note.Erase()
+	l.run()
+	return l.conclude()
+}
+
+// Saved returns the saved cases. For files that hold none it fails the test, and
+// reports false.
+func (s *Session) Saved() (cases []executor.Case, ok bool) {
+	s.T.Helper()
+	files, err := s.Folder.Load()
+	for _, file := range files {
+		c := executor.Replay(report.File, file.Recipe)
+		c.File = file.Path
+		cases = append(cases, c)
+	}
+	return cases, Succeeds(s.T, err)
+}
+
+// Examples returns the generator's examples.
+func (s *Session) Examples() []executor.Case { return Examples(s.Local) }
+
+// Examples returns the cases of a property's examples.
+func Examples(l *executor.Local) (cases []executor.Case) {
+	for i, example := range l.Examples() {
+		c := executor.Case{Origin: report.Example, Number: i + 1, Recipe: example.Recipe}
+		if example.Recipe != nil {
+			c.Seed = example.Recipe.Seed
+		}
+		cases = append(cases, c)
+	}
+	return cases
+}
+
+func (s *Session) subject() string { return s.Local.Property.Subject }
+
+// Succeeds fails t if there is an error, and reports whether all is well.
+func Succeeds(t testing.TB, err error) bool {
+	t.Helper()
+	if err != nil {
+		t.Errorf("%s", report.Escape(err.Error()))
+	}
+	return err == nil
+}
