@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -93,6 +94,8 @@ func (t *target) call(callee string, sig *types.Signature) (string, error) {
 		switch typ := param.Type(); {
 		case variadic && (isUnmade(typ) || !t.canSpell(typ) || t.isBlocked(typ)):
 			t.setup = append(t.setup, comment("TODO: no ...%s is passed. Add those that you use.", t.show(elements(typ)[0])))
+		case !t.canSpell(typ) && len(t.target.Errors) > 0:
+			return "", fmt.Errorf("cannot read the signature of %s, since compono was built with %s; install it again with the Go that the module uses", t.subject, runtime.Version())
 		case !t.canSpell(typ):
 			return "", fmt.Errorf("%s takes a %s, which a test outside its package cannot name; run compono new inside that module", t.subject, t.show(typ))
 		case variadic:

@@ -2,7 +2,6 @@ package scaffold
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -50,16 +49,12 @@ func (l loader) find(pattern string) (*packages.Package, error) {
 		return nil, err
 	case len(found) != 1:
 		return nil, fmt.Errorf("%s matches %d packages; name one, such as ./orders", pattern, len(found))
+	case len(found[0].Errors) > 0:
+		return nil, fmt.Errorf("%s\nName a package by its import path, or by its folder as in ./orders", found[0].Errors[0].Msg)
+	case found[0].PkgPath == "command-line-arguments":
+		return nil, fmt.Errorf("%s is a file; name its folder, as in ./orders", pattern)
 	}
-	return found[0], errorsOf(found[0])
-}
-
-func errorsOf(pkg *packages.Package) error {
-	var all []error
-	for _, e := range pkg.Errors[:min(len(pkg.Errors), 10)] {
-		all = append(all, errors.New(strings.TrimPrefix(e.Error(), "-: ")))
-	}
-	return errors.Join(all...)
+	return found[0], nil
 }
 
 // load type-checks a package and any others, from source. Export data would be
@@ -82,8 +77,11 @@ func (l loader) load(path string, others ...string) (*program, error) {
 		return nil, fmt.Errorf("the go command did not list %s", path)
 	}
 	p := &program{target: roots[i], packages: map[*types.Package]*packages.Package{}, funcs: map[*types.Func]*ast.FuncDecl{}}
-	if err := errorsOf(p.target); err != nil && p.target.Module != nil {
-		return nil, fmt.Errorf("%s does not compile:\n%w", path, err)
+	// The compiler has the last word: our type checker also objects to a Go that is newer than itself.
+	if len(p.target.Errors) > 0 {
+		if _, err := gotool.Output(l.ctx, slices.Concat([]string{"list", "-export"}, l.buildFlags, []string{path})...); err != nil {
+			return nil, fmt.Errorf("%s does not compile: %w", path, err)
+		}
 	}
 	for pkg := range packages.Postorder(roots) {
 		p.add(pkg)
@@ -104,7 +102,7 @@ func dropBodies(file *ast.File) {
 
 func (p *program) add(pkg *packages.Package) {
 	p.packages[pkg.Types] = pkg
-	if pkg != p.target && p.owns(pkg.Types) && len(pkg.Errors) == 0 {
+	if pkg != p.target && p.owns(pkg.Types) && (len(pkg.Errors) == 0 || len(p.target.Errors) > 0) {
 		p.module = append(p.module, pkg)
 	}
 	for _, file := range pkg.Syntax {

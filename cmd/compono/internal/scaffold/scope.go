@@ -186,8 +186,8 @@ func (s *scope) canSpellMember(member types.Object) bool {
 // comment wraps text as a Go comment. No line break or control character of the text survives.
 func comment(format string, args ...any) string {
 	var out strings.Builder
-	line := "//"
-	for word := range strings.FieldsFuncSeq(fmt.Sprintf(format, args...), func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }) {
+	line, text := "//", strings.ToValidUTF8(fmt.Sprintf(format, args...), "?")
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }) {
 		if len(line)+len(word) > 90 && line != "//" {
 			out.WriteString(line + "\n")
 			line = "//"
