@@ -41,6 +41,15 @@ func TestMatchingShrinksWithinItsLength(t *testing.T) {
 	}
 }
 
+func TestMatchingKeepsItsLengthUnderTheFuzzer(t *testing.T) {
+	found := false
+	for _, v := range fuzzed(t, tokens(`[a-z]+`, 300, 300), `strings.HasSuffix(x.S, "admin")`) {
+		require.Regexp(t, `^[a-z]{300}$`, v.S)
+		found = found || strings.HasSuffix(v.S, "admin")
+	}
+	require.True(t, found)
+}
+
 // These values are those of the first release.
 func TestSizedMatchesKeepTheirRecipesAndFixtures(t *testing.T) {
 	require.Equal(t, "tjt", replay(t, tokens(`[a-z]+`, 3, 5), "v1:0{*}").S)

@@ -17,7 +17,7 @@ import (
 	"github.com/compono-go/compono/compose"
 	"github.com/compono-go/compono/internal/data/choice"
 	"github.com/compono-go/compono/internal/data/mix"
-	"github.com/compono-go/compono/internal/gen/plan"
+	"github.com/compono-go/compono/internal/gen/spec"
 )
 
 // ByName returns a rule for the string fields with names such as Email,
@@ -32,27 +32,28 @@ import (
 // rule for a field's own named type.
 func ByName() compose.Rule { return compose.Rule(byName) }
 
-// A name says more than "string" does, but less than a type of its own.
-var byName = plan.Join(
-	provide(plan.ByField, func(t reflect.Type) bool { return t.PkgPath() == "" }),
-	provide(plan.ByType, func(t reflect.Type) bool { return t.PkgPath() != "" && !hasOwnRules(t) }),
+// A field's name says more about its value than the type string does, so it wins over
+// a user's rule for every string. It says less than a named type, whose rule wins.
+var byName = spec.Join(
+	provide(spec.ByField, func(t reflect.Type) bool { return t.PkgPath() == "" }),
+	provide(spec.ByType, func(t reflect.Type) bool { return t.PkgPath() != "" && !hasOwnRules(t) }),
 )
 
-func provide(reach plan.Reach, takes func(reflect.Type) bool) plan.Rule {
-	return plan.Provide("fake.ByName()", reach, func(site plan.Site) plan.Advice {
+func provide(reach spec.Reach, takes func(reflect.Type) bool) spec.Rule {
+	return spec.Provide("fake.ByName()", reach, func(site spec.Site) spec.Advice {
 		if site.Owner == nil || hasOwnRules(site.Owner) || !takes(site.Type) {
-			return plan.Advice{}
+			return spec.Advice{}
 		}
 		d := domainOf(site)
 		if d == nil {
-			return plan.Advice{}
+			return spec.Advice{}
 		}
-		d.Wider = plan.DomainOf(site.Type)
-		spec := plan.Scalar(site.Type, d)
-		if d.Options != nil { // they are not all of its values
-			spec = plan.Described(spec, "a string such as "+strconv.Quote(d.Simplest().Text))
+		d.Wider = spec.DomainOf(site.Type)
+		given := spec.Scalar(site.Type, d)
+		if d.Options != nil { // Describe would list them as if they were all the values
+			given = spec.Described(given, "a string such as "+strconv.Quote(d.Simplest().Text))
 		}
-		return plan.Advice{Spec: spec}
+		return spec.Advice{Spec: given}
 	})
 }
 
@@ -62,7 +63,7 @@ func hasOwnRules(t reflect.Type) bool {
 	return path == "net/url" || path == "time" || path == "encoding/json" || strings.HasPrefix(path, "google.golang.org/protobuf/")
 }
 
-func domainOf(site plan.Site) *choice.Domain {
+func domainOf(site spec.Site) *choice.Domain {
 	if site.Type.Kind() == reflect.String {
 		if fake, ok := lookUp(texts, site); ok {
 			return textDomain(site.Type, fake)
@@ -86,10 +87,11 @@ func (s source) Uint64() uint64 { return s.Next() }
 // failure that needs distinct ones still shrinks.
 const shrinkTargets = 32
 
-// textDomain lists only the values to shrink to, as no test can tell a realistic
-// string from another. Its samples are many more, which its Wider admits.
+// textDomain returns the domain of a fake string. Nothing can check that an edited
+// string is still realistic, so its Options are a few fixed samples for the shrinker
+// to choose from. Its Sampler gives many other strings, which its Wider admits.
 func textDomain(t reflect.Type, fake func(*gofakeit.Faker) string) *choice.Domain {
-	d := plan.DomainOf(t)
+	d := spec.DomainOf(t)
 	d.Sampler = func(r *mix.Split, _ *choice.Place) choice.Value {
 		return choice.TextValue(fake(gofakeit.NewFaker(source{r}, false)))
 	}
@@ -114,7 +116,7 @@ type span struct {
 
 // domain returns nil if t cannot hold the span.
 func (s span) domain(t reflect.Type) *choice.Domain {
-	d, scale := plan.DomainOf(t), math.Pow10(s.decimals)
+	d, scale := spec.DomainOf(t), math.Pow10(s.decimals)
 	switch {
 	case d.Kind == choice.Float:
 		d.Min, d.Max, d.NonFinite = math.Float64bits(float64(s.lo)), math.Float64bits(float64(s.hi)), false

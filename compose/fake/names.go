@@ -8,7 +8,7 @@ import (
 
 	"github.com/brianvoe/gofakeit/v7"
 
-	"github.com/compono-go/compono/internal/gen/plan"
+	"github.com/compono-go/compono/internal/gen/spec"
 )
 
 type faker = gofakeit.Faker
@@ -85,7 +85,7 @@ func table[V any](grouped map[string]V) map[string]V {
 
 // lookUp finds the entry that matches most of a field's name. The name of its
 // struct counts as the first word, so that Company.Name is a company's.
-func lookUp[V any](byName map[string]V, site plan.Site) (V, bool) {
+func lookUp[V any](byName map[string]V, site spec.Site) (V, bool) {
 	field := words(site.Field.Name)
 	all := slices.Concat(words(subject(site.Owner)), field)
 	for from := range all {

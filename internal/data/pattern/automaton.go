@@ -247,7 +247,7 @@ func (a *Automaton) Sample(r *mix.Split, length int, fixture bool) string {
 	// separators, which are arcs of one rune, as common as letters.
 	limit, preferred, pick := [4]int{1, 4, 12, 36}[r.Below(4)], anyRune, class.sample
 	if fixture {
-		limit, preferred, pick = 36, alnum, class.tame
+		limit, preferred, pick = 36, alnum, class.sampleFixture
 	} else if r.Below(6) == 0 {
 		preferred = class{[3]rune{0x80, 0x800, 0x10000}[r.Below(3)], unicode.MaxRune}
 	}

@@ -106,8 +106,8 @@ func (c class) sample(r *mix.Split) rune {
 	return c.uniform(r)
 }
 
-// tame gives a letter or a digit if the class has any, and otherwise what prints.
-func (c class) tame(r *mix.Split) rune {
+// sampleFixture gives a letter or a digit if the class has any, and otherwise what prints.
+func (c class) sampleFixture(r *mix.Split) rune {
 	for _, nice := range []class{alnum, printable} {
 		if some := c.and(nice); some != nil {
 			return some.uniform(r)

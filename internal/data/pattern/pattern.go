@@ -1,5 +1,11 @@
 // Package pattern turns a regular expression into the set of strings that it
 // matches whole, to sample from and to shrink within.
+//
+// sample.go makes a match of any length, shortest.go the simplest one, and sized.go
+// one of a given number of bytes. automaton.go combines several patterns.
+//
+// Unicode classes and case folding follow the tables of the Go release, as they must
+// for a sample to match under that release's package regexp.
 package pattern
 
 import (
@@ -13,7 +19,7 @@ import (
 )
 
 // maxProgram bounds a pattern with its counted repeats written out, and so the
-// part of a sample that the room cannot bound.
+// part of a sample that the budget cannot bound.
 const maxProgram = 100_000
 
 // maxTries is how many samples may break an anchor or a word boundary before a
@@ -58,13 +64,13 @@ func compile(pattern string) (l *language, err error) {
 	return l, err
 }
 
-func (l *language) Sample(r *mix.Split, room int) string {
-	return l.sample(sampler{r: r, room: max(room, 2)})
+func (l *language) Sample(r *mix.Split, budget int) string {
+	return l.sample(sampler{r: r, budget: max(budget, 2)})
 }
 
 // SampleFixture returns a match for a fixture: readable, and of an ordinary length.
 func (l *language) SampleFixture(r *mix.Split) string {
-	return l.sample(sampler{r: r, room: choice.FixtureText, tame: true})
+	return l.sample(sampler{r: r, budget: choice.FixtureText, fixture: true})
 }
 
 func (l *language) sample(s sampler) string {

@@ -47,13 +47,13 @@ func TestSimplestIsTheShortestThenTheLeast(t *testing.T) {
 	}
 }
 
-func samples(t *testing.T, source string, room int) map[string]int {
+func samples(t *testing.T, source string, budget int) map[string]int {
 	t.Helper()
 	l, err := pattern.Compile(source)
 	require.NoError(t, err)
 	counts, r := map[string]int{}, mix.Split(1)
 	for range 1000 {
-		counts[l.Sample(&r, room)]++
+		counts[l.Sample(&r, budget)]++
 	}
 	return counts
 }
@@ -83,7 +83,7 @@ func TestSamplesVary(t *testing.T) {
 	require.Contains(t, lengths, strings.Repeat("a", 64))
 }
 
-func TestTameSamplesAreOrdinary(t *testing.T) {
+func TestFixtureSamplesAreOrdinary(t *testing.T) {
 	for source, want := range map[string]string{
 		`.*`:            `^[[:alnum:]]{8}$`,
 		`[^@]+@\S{2,4}`: `^[[:alnum:]]{8}@[[:alnum:]]{4}$`,
@@ -102,10 +102,10 @@ func TestTameSamplesAreOrdinary(t *testing.T) {
 	}
 }
 
-func TestRoomBoundsNestedRepeats(t *testing.T) {
-	const room = 8
-	for s := range samples(t, `((((a*b)*c)*d)*e)*`, room) {
-		require.LessOrEqual(t, len(s), 33*room)
+func TestTheBudgetBoundsNestedRepeats(t *testing.T) {
+	const budget = 8
+	for s := range samples(t, `((((a*b)*c)*d)*e)*`, budget) {
+		require.LessOrEqual(t, len(s), 33*budget)
 	}
 }
 

@@ -8,20 +8,21 @@ import (
 	"github.com/compono-go/compono/internal/data/mix"
 )
 
-// A sampler walks the syntax tree, where alternatives and repeat counts can be
-// given even chances; a walk of the automaton would halve them at each fork.
+// A sampler makes a match by a random walk of the syntax tree. There it can give
+// alternatives and repeat counts even chances. In the compiled program each is a
+// chain of two-way forks, whose later branches a walk would seldom take.
 type sampler struct {
-	r      *mix.Split
-	room   int
-	tame   bool
-	spare  int // runes that optional repeats may still add
-	text   []rune
-	claims []claim
-	stuck  bool // it took a branch that matches nothing
+	r       *mix.Split
+	budget  int
+	fixture bool
+	spare   int // runes that optional repeats may still add
+	text    []rune
+	anchors []anchor
+	stuck   bool // it took a branch that matches nothing
 }
 
-// A claim is an anchor or a word boundary, to be checked once the text is whole.
-type claim struct {
+// An anchor is a ^, a $ or a word boundary that the walk has passed, to be checked once the text is whole.
+type anchor struct {
 	at   int
 	want syntax.EmptyOp
 }
@@ -34,9 +35,9 @@ var assertions = map[syntax.Op]syntax.EmptyOp{
 
 // attempt makes one try at a match of the tree.
 func (s *sampler) attempt(tree *syntax.Regexp) (string, bool) {
-	s.spare, s.text, s.claims, s.stuck = 32*s.room, s.text[:0], s.claims[:0], false
+	s.spare, s.text, s.anchors, s.stuck = 32*s.budget, s.text[:0], s.anchors[:0], false
 	s.walk(tree)
-	for _, c := range s.claims {
+	for _, c := range s.anchors {
 		if syntax.EmptyOpContext(s.runeAt(c.at-1), s.runeAt(c.at))&c.want == 0 {
 			return "", false
 		}
@@ -84,7 +85,7 @@ func (s *sampler) walk(re *syntax.Regexp) {
 		s.stuck = true
 	default:
 		if want, ok := assertions[re.Op]; ok {
-			s.claims = append(s.claims, claim{len(s.text), want})
+			s.anchors = append(s.anchors, anchor{len(s.text), want})
 		}
 		for _, sub := range re.Sub {
 			s.walk(sub)
@@ -93,8 +94,8 @@ func (s *sampler) walk(re *syntax.Regexp) {
 }
 
 func (s *sampler) pick(c class) rune {
-	if s.tame {
-		return c.tame(s.r)
+	if s.fixture {
+		return c.sampleFixture(s.r)
 	}
 	return c.sample(s.r)
 }
@@ -143,8 +144,8 @@ func (s *sampler) repeat(re *syntax.Regexp, lo, hi int) {
 		s.walk(re)
 	}
 	extra := s.extra(hi - lo)
-	if s.tame && hi-lo != 1 {
-		extra = tameCount(re, hi) - lo
+	if s.fixture && hi-lo != 1 {
+		extra = fixtureCount(re, hi) - lo
 	}
 	for ; extra > 0 && s.spare > 0; extra-- {
 		before, spare := len(s.text), s.spare
@@ -153,8 +154,8 @@ func (s *sampler) repeat(re *syntax.Regexp, lo, hi int) {
 	}
 }
 
-// tameCount repeats a class as a fixture's string does, and a group as its slice does.
-func tameCount(re *syntax.Regexp, hi int) int {
+// fixtureCount repeats a class as a fixture's string does, and a group as its slice does.
+func fixtureCount(re *syntax.Regexp, hi int) int {
 	count := choice.FixtureText
 	if len(re.Sub) > 0 || re.Op == syntax.OpLiteral {
 		count = choice.FixtureLength
@@ -169,7 +170,7 @@ func tameCount(re *syntax.Regexp, hi int) int {
 // negative: mostly few, and now and then all that a stated bound allows.
 func (s *sampler) extra(limit int) int {
 	roll := s.r.Below(16)
-	reach := [4]int{1, min(s.room, 4), min(s.room, 8), s.room}[roll%4]
+	reach := [4]int{1, min(s.budget, 4), min(s.budget, 8), s.budget}[roll%4]
 	switch {
 	case limit < 0:
 		return s.r.Below(reach + 1)

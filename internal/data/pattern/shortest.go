@@ -9,7 +9,8 @@ import (
 // edge stands for what is before the first rune of a text, and after the last.
 const edge = -1
 
-// sides are the classes that anchors and word boundaries tell apart.
+// sides are the three kinds of rune that anchors and word boundaries tell apart. The
+// first rune of each stands for all of it.
 var sides = [...]class{word, other, newline}
 
 // A prefix is the start of a match, with the instructions that it leads to.
@@ -20,7 +21,7 @@ type prefix struct {
 	pcs    []uint32
 }
 
-// A state is an instruction between two sides.
+// A state is an instruction, with the sides of the runes before and after it.
 type state struct {
 	pc            uint32
 	before, after rune
@@ -32,8 +33,9 @@ type search struct {
 }
 
 // shortest returns a match with the fewest runes, each of them picked from its
-// class. It tries prefixes by length and then by rank, so each state is first
-// reached by the least prefix, and need not be visited again.
+// class. It is a breadth-first search that tries prefixes of one length simplest
+// first. So each state is first reached by the simplest prefix, and need not be
+// visited again.
 func shortest(program *syntax.Prog, pick func(class) rune) (string, bool) {
 	s := search{program, map[state]bool{}}
 	queue := []*prefix{{side: edge, pcs: []uint32{uint32(program.Start)}}}

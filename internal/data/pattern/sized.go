@@ -219,7 +219,7 @@ func (s *sized) Sample(r *mix.Split, budget int) string {
 
 // SampleFixture returns a readable match, as near to a fixture's length as the bounds allow.
 func (s *sized) SampleFixture(r *mix.Split) string {
-	return s.walk(r, min(max(choice.FixtureText, s.lo), s.hi), class.tame, func(t transition) int {
+	return s.walk(r, min(max(choice.FixtureText, s.lo), s.hi), class.sampleFixture, func(t transition) int {
 		switch {
 		case t.runes.and(alnum) != nil:
 			return 1 << 16

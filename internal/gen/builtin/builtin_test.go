@@ -288,7 +288,7 @@ func TestValuesAreFresh(t *testing.T) {
 	}
 }
 
-func TestFixturesAreTame(t *testing.T) {
+func TestFixturesAreOrdinary(t *testing.T) {
 	type record struct {
 		At      time.Time
 		Timeout time.Duration

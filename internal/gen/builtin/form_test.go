@@ -98,6 +98,7 @@ func TestNumberForms(t *testing.T) {
 	form(t, big.NewFloat(-1.5).SetMode(big.ToZero), "X=-1.5,X(mode)=2")
 	form(t, new(big.Float).SetUint64(math.MaxUint64), "X=1.844674407370955e+19,X(tail)=hex:ffe0,X(prec)=64")
 	form(t, new(big.Float).SetMantExp(big.NewFloat(0.5), -5000), "X=0.5,X(exp)=-5000")
+	form(t, big.NewFloat(1.5).SetPrec(big.MaxPrec), "X=1.5,X(prec)=4294967295")
 	form(t, json.Number("1e3"), "X=~1e3")
 }
 
