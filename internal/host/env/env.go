@@ -41,6 +41,7 @@ func Read() (Vars, error) {
 		read("COMPONO_SEED", vars.setSeed),
 		read("COMPONO_CASES", vars.setCases),
 		read("COMPONO_SAVE", vars.setSave),
+		read("COMPONO_WATCH", checkWatch),
 		read("COMPONO_TIME", vars.setTime),
 		read("COMPONO_SHOW", func(text string) error { return setCount(&vars.Show, text, 0, "a number of cases") }),
 		read("COMPONO_PROPERTY", func(text string) error { return setCount(&vars.Property, text, 1, "the number of a property") }),
@@ -97,6 +98,14 @@ func setCount(count *int, text string, least int, what string) (err error) {
 func (v *Vars) setTime(text string) (err error) {
 	if v.Time, err = time.ParseDuration(text); err != nil || v.Time <= 0 {
 		return fmt.Errorf("%.40q is not a time to search for: want one such as 30s or 5m", text)
+	}
+	return nil
+}
+
+// checkWatch only refuses a mistake. Package watch reads the variable itself, before any test runs.
+func checkWatch(text string) error {
+	if _, err := strconv.ParseBool(text); err != nil {
+		return fmt.Errorf("%.40q is not a switch: want 0 to start no watcher, or 1", text)
 	}
 	return nil
 }

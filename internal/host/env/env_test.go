@@ -48,6 +48,7 @@ func TestARecipeMayBeWrappedAnywhere(t *testing.T) {
 
 func TestBadValuesNameTheVariableAndTheCause(t *testing.T) {
 	for _, c := range [][3]string{
+		{"COMPONO_WATCH", "off", "is not a switch"},
 		{"COMPONO_SEED", "banana", "is not a seed"},
 		{"COMPONO_SEED", "18446744073709551616", "64 bits"},
 		{"COMPONO_SEED", "'v1:42{}'", "quote"},

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/compono-go/compono/internal/host/gotest"
 )
 
 // Blanks are numbers that stand, in the text of a note, for those that change with
@@ -34,7 +36,7 @@ type Note struct {
 // includes a TB that package testing did not make, such as &testing.T{}: nothing may
 // ever run its cleanups, and its note would be printed after PASS.
 func For(t testing.TB) *Note {
-	root, isRunning := runOf(t)
+	root, isRunning := gotest.RunOf(t)
 	if !isOn(isRunning) {
 		return nil
 	}

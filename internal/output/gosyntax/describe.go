@@ -1,6 +1,7 @@
 package gosyntax
 
 import (
+	"encoding/json"
 	"reflect"
 	"slices"
 	"strconv"
@@ -55,6 +56,9 @@ func Subject(t reflect.Type, pkg string) string {
 func subject(t reflect.Type, pkg string) (name, root string) {
 	for t.Kind() == reflect.Pointer && t.Name() == "" {
 		t = t.Elem()
+	}
+	if t == reflect.TypeFor[json.RawMessage]() {
+		return "RawMessage", "RawMessage" // from Go 1.27 it is an alias of jsontext.Value
 	}
 	if t.PkgPath() != "" {
 		name, _, _ = strings.Cut(t.Name(), "[")

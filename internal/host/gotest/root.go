@@ -1,4 +1,4 @@
-package watch
+package gotest
 
 import (
 	"reflect"
@@ -6,24 +6,27 @@ import (
 	"unsafe"
 )
 
-// runOf reports whether t is a test that package testing is running, or embeds one. It
+// RunOf reports whether t is a test that package testing is running, or embeds one. It
 // also returns the unnamed test above all others, if that one runs cleanups, which it
 // does when the last test has ended. Fuzz targets and benchmarks have no such root.
 //
 // The use of unsafe is sound because the pointer is to a live value of exactly its
 // type, and because the fields that are read never change once a test has started.
-func runOf(t testing.TB) (root testing.TB, isRunning bool) {
+func RunOf(t testing.TB) (root testing.TB, isRunning bool) {
 	test := embeddedTest(reflect.ValueOf(t))
 	if !test.IsValid() {
 		return nil, false
 	}
-	for parent := test.FieldByName("parent"); parent.Kind() == reflect.Pointer && !parent.IsNil(); parent = test.FieldByName("parent") {
+	if test.FieldByName("parent").Kind() != reflect.Pointer {
+		return nil, true // a later Go has moved the field
+	}
+	for parent := test.FieldByName("parent"); !parent.IsNil(); parent = test.FieldByName("parent") {
 		test, isRunning = parent.Elem(), true
 	}
 	if barrier := test.FieldByName("barrier"); barrier.Kind() == reflect.Chan && !barrier.IsNil() {
 		root, _ = reflect.TypeAssert[testing.TB](reflect.NewAt(test.Type(), unsafe.Pointer(test.UnsafeAddr())))
 	}
-	return root, isRunning || !test.FieldByName("parent").IsValid()
+	return root, isRunning
 }
 
 // embeddedTest returns the struct of package testing that v is or embeds, if any.
