@@ -110,7 +110,7 @@ func parsePath(previous []choice.Step, text string) (steps []choice.Step, kept i
 	case text[0] == '<':
 		steps = previous[:0]
 	default:
-		steps = append(previous[:0], choice.Step{})
+		steps = pushStep(previous[:0], choice.Step{Kind: choice.Root})
 	}
 	for first := !relative; text != ""; first = false {
 		if len(steps) > MaxDepth {
