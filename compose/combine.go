@@ -37,12 +37,6 @@ func Range[T Number](lo, hi T) *Gen[T] { return fromSpec[T](spec.Range(lo, hi)) 
 // package regexp.
 func Matching(pattern string) *Gen[string] { return fromSpec[string](spec.Matching(pattern)) }
 
-// SliceOf gives slices of minLen to maxLen of elem's values. If minLen is 0 the
-// slice may be nil.
-func SliceOf[T any](elem *Gen[T], minLen, maxLen int) *Gen[[]T] {
-	return fromSpec[[]T](spec.SliceOf(elem.inner().Spec(), minLen, maxLen))
-}
-
 // Map gives fn's result for each of g's values. Shrinking and recipes work on the
 // input, whose path is (in). fn must give equal results for equal inputs.
 func Map[A, B any](g *Gen[A], fn func(A) B) *Gen[B] { return (*Gen[B])(plan.Map(g.inner(), fn)) }

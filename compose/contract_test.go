@@ -193,7 +193,7 @@ func TestAnotherProcessGivesTheSameValues(t *testing.T) {
 func TestGoldenValues(t *testing.T) {
 	assert.Equal(t, pair{4769, "2MjbOCvC"}, one(t, compose.Of[pair](compose.Filled())))
 	assert.Equal(t, []pair{{0, "  "}, {63, "\u05d0\ue000"}, {-4999161403969134686, "y\u202e\U0001f600"}}, many(t, compose.Of[pair]())[:3])
-	assert.Equal(t, "012c3f810ba6fe88", fingerprint(t, everythings()))
+	assert.Equal(t, "7d101f283657c8cf", fingerprint(t, everythings()))
 	assert.Equal(t, "5cfe77dc4934df4a", fingerprint(t, everythings().With(compose.Filled())))
 }
 

@@ -1,6 +1,8 @@
 package compose_test
 
 import (
+	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -82,4 +84,58 @@ func TestAWideTypeWithNoRecursionStaysSmall(t *testing.T) {
 	g := compose.Of[fan[fan[fan[fan[fan[fan[cube]]]]]]]()
 	_, err := g.CreateMany(root, 10)
 	require.NoError(t, err)
+}
+
+func TestLevelsBuiltInALoopDoNotMultiplyScopes(t *testing.T) {
+	for name, leaf := range map[string]*compose.Gen[any]{
+		"a Map":    compose.Map(compose.Of[int](), func(n int) any { return n }),
+		"a Const":  compose.Const[any](1),
+		"any type": compose.Of[any](),
+	} {
+		g := leaf
+		for range 25 {
+			lists := compose.Of[[]any](compose.Type(g), compose.CollectionSize(0, 2))
+			objects := compose.Of[map[string]any](compose.Type(g), compose.CollectionSize(0, 2))
+			g = compose.Either(compose.Map(lists, func(v []any) any { return v }), compose.Map(objects, func(v map[string]any) any { return v }))
+		}
+		require.NoError(t, errorOf(g), name)
+	}
+}
+
+func TestAnInheritedRuleServesARuleThatStartsFromOf(t *testing.T) {
+	even := compose.Of[int]().Filter(func(n int) bool { return n%2 == 0 })
+	inner := compose.Of[[1]int](compose.Type(even))
+	g := compose.Of[[1][1]int](compose.Type(inner), compose.Type(compose.Range(1, 4)))
+	require.ElementsMatch(t, []int{2, 4}, seen(t, g, func(v [1][1]int) int { return v[0][0] }))
+}
+
+func TestWhatTheRulesPutPastALimitIsRefusedBeforeItIsBuilt(t *testing.T) {
+	type Log struct{ Lines []string }
+	longLines := compose.Len[Log]("Lines[*]", 100_000, 100_000)
+	type Optional struct{ Cube *[][][]string }
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+
+	require.ErrorContains(t, errorOf(compose.Of[Log](longLines, compose.Len[Log]("Lines", 100_000, 100_000))),
+		"Log: even the smallest value that the rules allow passes the limit of 1024 MiB")
+	require.ErrorContains(t, errorOf(compose.Of[[][][]string](compose.CollectionSize(1000, 1000))),
+		"even the smallest value that the rules allow passes the limit of 8388608 nodes")
+	_, err := compose.Of[Log](longLines).Replay("v1:1{*,Lines=[100000]}")
+	require.ErrorContains(t, err, "Log.Lines (seed 1): the value passes the limit of 1024 MiB")
+	_, err = compose.Of[Optional](compose.CollectionSize(1000, 1000)).CreateMany(root, 20)
+	require.ErrorContains(t, err, "the value passes the limit of 8388608 nodes")
+
+	runtime.ReadMemStats(&after)
+	require.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(20<<20))
+}
+
+func TestTheBytesOfDrawsCountTowardTheLimit(t *testing.T) {
+	large := compose.Const(strings.Repeat("x", 4<<20))
+	g := compose.Func(func(s *compose.Source) (total int) {
+		for range 257 {
+			total += len(large.Draw(s, "text"))
+		}
+		return total
+	})
+	require.ErrorContains(t, errorOf(g), "the value passes the limit of 1024 MiB")
 }

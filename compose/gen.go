@@ -7,6 +7,7 @@ import (
 
 	"github.com/compono-go/compono/internal/data/choice"
 	"github.com/compono-go/compono/internal/data/recipe"
+	"github.com/compono-go/compono/internal/gen/build"
 	"github.com/compono-go/compono/internal/gen/builtin"
 	"github.com/compono-go/compono/internal/gen/plan"
 	"github.com/compono-go/compono/internal/gen/spec"
@@ -53,7 +54,8 @@ func (g *Gen[T]) Examples(values ...T) *Gen[T] { return (*Gen[T])(g.inner().With
 func (g *Gen[T]) Create(s seed.Seed) (T, error) { return g.inner().Create(s) }
 
 // CreateMany returns count values. Item i has the root seed
-// s.ForkKey("CreateMany").ForkKey(strconv.Itoa(i)), whatever the count.
+// s.ForkKey("CreateMany").ForkKey(strconv.Itoa(i)), whatever the count. It is that
+// seed's own value, unless [Unique] makes it avoid the values of earlier items.
 func (g *Gen[T]) CreateMany(s seed.Seed, count int) ([]T, error) {
 	if count < 0 || count > choice.MaxLength {
 		return nil, fmt.Errorf("compose: CreateMany was asked for %d values; ask for 0 to %d", count, choice.MaxLength)
@@ -61,10 +63,10 @@ func (g *Gen[T]) CreateMany(s seed.Seed, count int) ([]T, error) {
 	if err := g.inner().Err(); err != nil {
 		return nil, err
 	}
-	values := make([]T, count)
+	values, taken := make([]T, count), &build.Taken{}
 	for i := range values {
 		var err error
-		if values[i], err = g.Create(plan.Item(s, i)); err != nil {
+		if values[i], err = g.inner().CreateAmong(plan.Item(s, i), taken); err != nil {
 			return nil, err
 		}
 	}

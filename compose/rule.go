@@ -55,6 +55,20 @@ func NotNil[T any](paths ...string) Rule { return Rule(spec.NotNil(reflect.TypeF
 // Skip leaves some paths below every T at their zero values.
 func Skip[T any](paths ...string) Rule { return Rule(spec.Skip(reflect.TypeFor[T](), paths)) }
 
+// Unique keeps the values at a path below every T from repeating: among the Ts of
+// one value, the items of one [Gen.CreateMany], and the fixtures of one test. Each
+// path is unique on its own, and no path means the T itself. Values are compared by
+// their contents, through pointers, and nil may repeat. It is an error if the
+// values run out.
+func Unique[T any](paths ...string) Rule { return Rule(spec.Unique(reflect.TypeFor[T](), paths)) }
+
+// Depth bounds how deep a recursive T nests, which is the most Ts on any one way
+// down from the outermost. A T with no other inside it has depth 1. Nil has depth 0,
+// so the outermost *T is nil only if minDepth is 0. The Ts that a [Func] draws do not count.
+func Depth[T any](minDepth, maxDepth int) Rule {
+	return Rule(spec.Depth(reflect.TypeFor[T](), minDepth, maxDepth))
+}
+
 // Constructor fills every T by calling fn, a func(...) T or func(...) (T, error),
 // with composed arguments. An error rejects them, and others are tried. The names
 // are those of the parameters in paths, as in Price(cents); without them the

@@ -248,3 +248,15 @@ func TestAGenericVariantIsPinnedWithoutImportPaths(t *testing.T) {
 	g := compose.Of[Expr](compose.Implement[Expr](Boxed[map[Status][]*local]{}))
 	require.Equal(t, "v1:0{*,.=@Boxed[map[Status][]*local]}", capture[Expr](t, g, Boxed[map[Status][]*local]{}))
 }
+
+func TestAPathReachesTheParametersOfAConstructorOfAPointer(t *testing.T) {
+	newMoney := func(cents int64) *Money { return &Money{cents} }
+	g := compose.Of[struct{ Price *Money }](compose.Constructor(newMoney, "cents"), compose.At[Money]("(cents)", compose.Const(5)))
+	require.Equal(t, []int64{5}, seen(t, g, func(v struct{ Price *Money }) int64 { return v.Price.cents }))
+}
+
+func TestDescribePointsAtANamedTypeWithNoRule(t *testing.T) {
+	const hint = "Status has no rule: if only some values are valid, add compose.Type(compose.OneOf(...))"
+	require.Contains(t, compose.Of[Order]().Describe(), "Order.Status: any int64; "+hint)
+	require.NotContains(t, compose.Of[Order](compose.Type(compose.OneOf(Paid))).Describe(), "has no rule")
+}

@@ -16,6 +16,8 @@ const (
 	// maxNodes and maxNesting bound any value, whatever rules and recipes ask for.
 	maxNodes   = recipe.MaxNodes
 	maxNesting = 2000
+	// maxBytes bounds the total length of a value's strings and byte slices.
+	maxBytes = 1 << 30
 )
 
 var errOverCap = errors.New("over the node cap")
@@ -24,7 +26,9 @@ var errOverCap = errors.New("over the node cap")
 type sizeLimits struct {
 	// spare is what is left of nodeCap, and nodes counts towards maxNodes.
 	spare, nodes int
-	halvings     int
+	// bytes counts towards maxBytes.
+	bytes    int
+	halvings int
 	// restartable is false when a chooser cannot be asked twice. The rest of a
 	// value that passes the cap then gets no room.
 	restartable bool
@@ -39,7 +43,7 @@ type nested struct {
 }
 
 func (a *sizeLimits) reset(halvings int, restartable bool) {
-	a.spare, a.nodes, a.nesting = nodeCap, 0, a.nesting[:0]
+	a.spare, a.nodes, a.bytes, a.nesting = nodeCap, 0, 0, a.nesting[:0]
 	a.halvings, a.restartable = halvings, restartable
 }
 
@@ -57,10 +61,30 @@ func (b *builder) overLimit() {
 	if b.spare < 0 && b.restartable {
 		panic(abort{errOverCap})
 	}
-	if b.nodes > maxNodes {
-		b.failf(nil, "the value passes the limit of %d nodes; ask for shorter collections", maxNodes)
-	}
+	b.checkSize(summary{})
 	b.at.OverBudget, b.at.Budget = true, 0
+}
+
+// chargeBytes accounts for a string or a byte slice.
+func (b *builder) chargeBytes(count int) {
+	if b.bytes += count; b.bytes > maxBytes {
+		b.checkSize(summary{})
+	}
+}
+
+// reserve fails if count values of p are sure to pass a limit. Finding that out
+// by building them could take gigabytes.
+func (b *builder) reserve(p *Part, count int) {
+	if p.least.nodes+p.least.bytes > 0 {
+		b.checkSize(p.least.times(count))
+	}
+}
+
+// checkSize fails if the value so far, and more, pass a limit.
+func (b *builder) checkSize(more summary) {
+	if limit := more.and(summary{nodes: float64(b.nodes), bytes: float64(b.bytes)}).excess(); limit != "" {
+		b.failf(nil, "the value passes %s", limit)
+	}
 }
 
 func (b *builder) setBudget(budget int) {
@@ -127,16 +151,19 @@ func (n Confined) fill(b *builder, dst memory.Slot, s seed.Seed) {
 
 // chooseLength returns the number of elements of a collection, or -1 for nil, and
 // charges the size budget for them.
-func (b *builder) chooseLength(d *choice.Domain, s seed.Seed, weight int) int {
+func (b *builder) chooseLength(d *choice.Domain, s seed.Seed, weight int, elem ...*Part) int {
 	count := -1
 	if b.chooser == nil {
 		count = d.SampleLength(b.place(s))
-	} else if v := b.choose(d, s); v.Kind != choice.Nil {
+	} else if v := b.chooseWay(d, s, elem...); v.Kind != choice.Nil {
 		count = int(v.Bits)
 	}
 	if count > 0 {
 		b.required(int(d.Min))
 		b.charge(count, optional(d, count), weight)
+		for _, p := range elem {
+			b.reserve(p, count)
+		}
 	}
 	return count
 }

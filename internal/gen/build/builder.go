@@ -17,6 +17,8 @@ type Request struct {
 	Record  bool
 	// Lenient drops a pinned map key that is a duplicate, instead of failing.
 	Lenient bool
+	// Taken, if set, holds the values that Unique rules must avoid, and gains this build's.
+	Taken   *Taken
 	inspect bool
 }
 
@@ -41,6 +43,11 @@ type builder struct {
 	wide   bool
 	shared []sharedValue
 	source *Source
+	// descents has an entry for each Depth rule whose type is being built.
+	descents []descent
+	// claims are the entries that this build has added to taken.
+	taken  *Taken
+	claims []claim
 	// text is the block that strings are cut from. It outlives one value.
 	text     []byte
 	textUsed int
@@ -76,7 +83,7 @@ func (b *builder) build(o *Request, dst memory.Slot) error {
 			continue
 		case o.Chooser == nil && !o.Record:
 			// The fast path does not know where it was, so fail again with a path.
-			again := Request{Seed: o.Seed, Record: true}
+			again := Request{Seed: o.Seed, Record: true, Taken: o.Taken}
 			if located := b.attempt(&again, b.plan.root.Alloc(), halvings); located != nil && !errors.Is(located, errOverCap) {
 				return located
 			}
@@ -91,6 +98,7 @@ func (b *builder) attempt(o *Request, dst memory.Slot, halvings int) (err error)
 	defer func() {
 		if !done {
 			b.plan.root.Value(dst).SetZero()
+			b.unclaim(0)
 			err = b.recovered(recover())
 		}
 	}()
@@ -104,6 +112,7 @@ func (b *builder) start(o *Request, halvings int) {
 	b.at = choice.Place{Bias: bias, Budget: bias.Budget() >> halvings}
 	b.root, b.chooser, b.lenient, b.wide = o.Seed, o.Chooser, o.Lenient, false
 	b.steps, b.shared, b.source, b.trace = b.steps[:0], b.shared[:0], nil, nil
+	b.descents, b.taken, b.claims = b.descents[:0], o.Taken, b.claims[:0]
 	b.reset(halvings, o.Chooser == nil && b.at.Budget > 0)
 	if o.Record {
 		b.spareTrace = b.spareTrace.restart(o.inspect)
@@ -129,7 +138,11 @@ func (b *builder) visit(step choice.Step, p *Part, dst memory.Slot, s seed.Seed)
 		return
 	}
 	b.enter(step, p.shape)
-	p.Node.fill(b, dst, s)
+	if len(b.descents) == 0 {
+		p.Node.fill(b, dst, s)
+	} else {
+		b.fillNested(p, dst, s)
+	}
 	if b.trace != nil {
 		b.trace.keep(&p.Layout, dst)
 	}

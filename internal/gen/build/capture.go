@@ -2,6 +2,7 @@ package build
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -34,6 +35,10 @@ func (p *Plan) Capture(v reflect.Value) (*recipe.Recipe, error) {
 	}
 	// Replaying applies the limits of a build, and gives the tree its usual form.
 	_, full, err := p.Replay(&recipe.Recipe{Pinned: true, Tree: c.tree})
+	if rejected := (*rejectedPin)(nil); errors.As(err, &rejected) {
+		c.steps = rejected.steps
+		return nil, c.errorf("%w; change the value or the rule", rejected.cause)
+	}
 	return full, err
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/compono-go/compono/internal/data/choice"
@@ -38,6 +39,13 @@ func (b *builder) failf(causes []error, format string, args ...any) {
 	panic(abort{b.errorf(causes, format, args...)})
 }
 
+// A rejectedPin keeps the path and the cause apart, so that Capture can word them its own way.
+type rejectedPin struct {
+	buildError
+	steps []choice.Step
+	cause error
+}
+
 // failPinned ends a build whose pins at the current path were rejected.
 func (b *builder) failPinned(cause error) {
 	stale := &recipe.Stale{
@@ -45,7 +53,7 @@ func (b *builder) failPinned(cause error) {
 		Cause:  "the pinned value is rejected: " + cause.Error(),
 		Remedy: "a rule has probably changed; edit the pin, or delete the case if the rule is right",
 	}
-	panic(abort{&buildError{stale.Error(), []error{stale, ErrRejected}}})
+	panic(abort{&rejectedPin{buildError{stale.Error(), []error{stale, ErrRejected}}, slices.Clone(b.steps), cause}})
 }
 
 // recovered turns a panic during a build into its error. It must be called by

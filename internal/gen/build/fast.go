@@ -67,6 +67,7 @@ type text Scalar
 func (n *text) fill(b *builder, dst memory.Slot, s seed.Seed) {
 	block := b.block()
 	made := n.Domain.AppendText(block[:0], b.place(s))
+	b.chargeBytes(len(made))
 	if cap(made) == cap(block) { // otherwise it outgrew the block
 		b.textUsed += len(made)
 	}

@@ -51,6 +51,11 @@ func (n *Form) step(i int) choice.Step {
 func (n *Form) attempt(b *builder, dst memory.Slot, s seed.Seed) error {
 	values, siblings := make([]reflect.Value, len(n.Inputs)), mix.Children(uint64(s), mix.Param)
 	for i, input := range n.Inputs {
+		if n.Parts[i].Name != "" {
+			b.expectParts(input, 1)
+		}
+	}
+	for i, input := range n.Inputs {
 		made, own := input.Alloc(), seed.Seed(siblings.At(i))
 		if values[i] = input.Value(made); n.Parts[i].Name == "" {
 			input.fill(b, made, s)
@@ -99,9 +104,9 @@ func (n *Form) describe(d *describer) {
 	}
 }
 
-func (n *Form) height() (height int) {
+func (n *Form) summary() (s summary) {
 	for _, input := range n.Inputs {
-		height = max(height, input.height())
+		s = s.and(input.summary())
 	}
-	return height
+	return s
 }

@@ -12,9 +12,15 @@ import (
 	"github.com/compono-go/compono/seed"
 )
 
+// FuncSpec is the spec of a function that makes a value from draws. It is not in
+// package spec because the function needs a [Source].
 type FuncSpec struct {
 	spec.Typed
-	Run func(s *Source, dst memory.Slot)
+	// Name names the function in messages, and Maker says how a report shows its draws.
+	Name  string
+	Maker spec.Maker
+	// Try fills dst, or leaves it zero and says why it rejects its draws.
+	Try func(s *Source, dst memory.Slot) (rejection error)
 }
 
 // Func counts as a level of recursion, since its body may draw from itself.
@@ -25,31 +31,37 @@ type Func struct {
 
 func (n *Func) fill(b *builder, dst memory.Slot, s seed.Seed) {
 	b.recurse(n.Spec.Type(), n.Spec, dst, s)
-	b.trace.madeBy(spec.Opaque, n.Spec.Type(), reflect.Value{})
+	b.trace.madeBy(n.Spec.Maker, n.Spec.Type(), reflect.Value{})
 }
 
-func (*Func) capture(c *capturer, _ memory.Slot) error {
-	return c.errorf("it is made by a Func, which cannot be inverted; write the recipe by hand, with its draws")
+func (n *Func) capture(c *capturer, _ memory.Slot) error {
+	return c.errorf("it is made by %s, which cannot be inverted; write the recipe by hand, with its draws", n.Spec.Name)
 }
 
-func (*Func) describe(d *describer) { d.say("a Func, whose draws are known only as it runs") }
+func (n *Func) describe(d *describer) { d.say(n.Spec.Name + ", whose draws are known only as it runs") }
 
-func (n *Func) height() int { return n.MinHeight }
+func (n *Func) summary() summary { return summary{height: n.MinHeight} }
 
 // plainNesting is how deep Funcs of one type may nest before that is taken for a
 // recursion, which gets the simplest draws once it has no room.
 const plainNesting = 2
 
-func (f *FuncSpec) fill(b *builder, dst memory.Slot, s seed.Seed) {
+func (f *FuncSpec) fill(b *builder, dst memory.Slot, s seed.Seed) { b.untilAccepted(f, dst, s) }
+
+func (f *FuncSpec) attempt(b *builder, dst memory.Slot, s seed.Seed) error {
 	simplestOnly := b.at.SimplestOnly
 	if b.at.Depth > 0 {
 		b.charge(1, 1, 4)
 		b.at.SimplestOnly = simplestOnly || b.at.Budget == 0 && b.at.Depth > plainNesting
 	}
+	descents := b.descents // a draw inherits no rules
+	b.descents = descents[len(descents):]
 	source := b.openSource(s)
-	f.Run(source, dst)
+	rejection := f.Try(source, dst)
 	source.close()
+	b.descents = descents
 	b.at.SimplestOnly = simplestOnly
+	return rejection
 }
 
 // Source numbers and names the draws of one call of a Func, or of one step of a Repeat.
@@ -68,6 +80,9 @@ func (b *builder) openSource(s seed.Seed) *Source {
 }
 
 func (s *Source) close() { s.builder.source, s.builder = s.outer, nil }
+
+// Failf ends the build with an error at the current path.
+func (s *Source) Failf(format string, args ...any) { s.builder.failf(nil, format, args...) }
 
 // next returns the builder, and the step and seed of a draw. The draw goes to the
 // innermost source, so that using the outer one in a Repeat's loop is harmless.

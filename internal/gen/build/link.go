@@ -18,29 +18,12 @@ type Link struct {
 	Unrolled bool
 	// Transparent marks a link that only saves compiling, and is no level of nesting.
 	Transparent bool
-	// least is the node's height, once [SettleHeights] has run.
-	least int
-}
-
-// SettleHeights finds the height of each link, and with it that of each variant.
-// Heights depend on each other around a cycle, so it lowers them from "endless"
-// until none changes.
-func SettleHeights(links []*Link) {
-	for _, l := range links {
-		l.least = endless
-	}
-	for changed := true; changed; {
-		changed = false
-		for _, l := range links {
-			if height := l.Node.height(); height < l.least {
-				l.least, changed = height, true
-			}
-		}
-	}
+	// known is the node's summary, once [SummarizeLinks] has run.
+	known summary
 }
 
 // Endless reports whether each of the link's values would have to contain another.
-func (l *Link) Endless() bool { return l.least >= endless }
+func (l *Link) Endless() bool { return l.known.height >= endless }
 
 func (l *Link) fill(b *builder, dst memory.Slot, s seed.Seed) {
 	if l.Cycle != nil {
@@ -79,4 +62,4 @@ func (l *Link) describe(d *describer) {
 	}
 }
 
-func (l *Link) height() int { return l.least }
+func (l *Link) summary() summary { return l.known }

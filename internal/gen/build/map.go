@@ -1,7 +1,6 @@
 package build
 
 import (
-	"errors"
 	"reflect"
 	"slices"
 	"sync"
@@ -14,12 +13,6 @@ import (
 	"github.com/compono-go/compono/seed"
 )
 
-// keyAttempts is how long a map looks for one more key before it settles for
-// being smaller.
-const keyAttempts = 32
-
-var errDuplicateKey = errors.New("the map has that key already, or cannot hash it")
-
 type Map struct {
 	memory.Layout
 	Domain       *choice.Domain
@@ -30,7 +23,7 @@ type Map struct {
 }
 
 func (n *Map) fill(b *builder, dst memory.Slot, s seed.Seed) {
-	length := b.chooseLength(n.Domain, s, n.Keys.Weight+n.Values.Weight)
+	length := b.chooseLength(n.Domain, s, n.Keys.Weight+n.Values.Weight, n.Values.Part)
 	if length < 0 {
 		return
 	}
@@ -39,55 +32,18 @@ func (n *Map) fill(b *builder, dst memory.Slot, s seed.Seed) {
 	if !ok {
 		e = &memory.Entry{Key: n.Keys.Alloc(), Value: n.Values.Alloc()}
 	}
-	keys, values, budget := mix.Children(uint64(s), mix.MapKey), mix.Children(uint64(s), mix.MapValue), b.descend()
-	count := 0
-	for i := range length {
-		found, exhausted := n.findKey(b, dst, e.Key, count, seed.Seed(keys.At(i)))
-		if found {
-			b.visit(n.Values.step(count), n.Values.at(count), e.Value, seed.Seed(values.At(i)))
+	keys, values := mix.Children(uint64(s), mix.MapKey), mix.Children(uint64(s), mix.MapValue)
+	isNew := func(key memory.Slot) bool { return n.Table.Lacks(dst, key) }
+	b.expectParts(n.Values.Part, length)
+	b.addDistinct(n.Domain, length, "the map needs %d entries", func(offered, i int) keySearch {
+		search := b.visitNew(n.Keys.step(i), i, n.Domain, n.Keys.at(i), e.Key, seed.Seed(keys.At(offered)), isNew)
+		if search == keyFound {
+			b.visit(n.Values.step(i), n.Values.at(i), e.Value, seed.Seed(values.At(offered)))
 			n.Table.Move(dst, e)
-			count++
-		} else if exhausted {
-			break
 		}
-	}
+		return search
+	})
 	n.entries.Put(e)
-	b.setBudget(budget)
-	if least := int(n.Domain.Widest().Min); count < least {
-		b.failf([]error{ErrRejected}, "the map needs %d entries, but its keys ran out after %d; lower its Len or CollectionSize, or allow more keys", least, count)
-	}
-	b.trace.settle(count)
-}
-
-// findKey builds a key that the map lacks. A lenient build may find none and go on.
-func (n *Map) findKey(b *builder, m, key memory.Slot, index int, s seed.Seed) (found, exhausted bool) {
-	p, attempts := n.Keys.at(index), keyAttempts
-	if least := int(n.Domain.Widest().Min); index < least {
-		attempts = MaxAttempts + keyAttempts*least
-	}
-	b.enter(n.Keys.step(index), p.shape)
-	r := b.beginRetry(s)
-	for {
-		p.fill(b, key, s)
-		if found = n.Table.Lacks(m, key); found {
-			b.trace.keep(&p.Layout, key)
-			break
-		}
-		p.Value(key).SetZero()
-		if r.pinned && !b.lenient {
-			b.failPinned(errDuplicateKey)
-		}
-		if exhausted = r.count+1 >= attempts; exhausted || r.pinned {
-			break
-		}
-		s = b.again(&r)
-	}
-	b.endRetry(&r)
-	b.leave()
-	if !found {
-		b.trace.dropKid(r.mark)
-	}
-	return found, exhausted
 }
 
 func (n *Map) capture(c *capturer, src memory.Slot) error {
@@ -128,7 +84,7 @@ func (n *Map) describe(d *describer) {
 	n.Values.describe(d)
 }
 
-func (n *Map) height() int {
+func (n *Map) summary() summary {
 	least := int(n.Domain.Min)
-	return max(n.Keys.heightOf(least), n.Values.heightOf(least))
+	return n.Keys.summaryOf(least, (*Part).allocated).and(n.Values.summaryOf(least, (*Part).allocated))
 }

@@ -14,17 +14,14 @@ type Node interface {
 	capture(c *capturer, src memory.Slot) error
 	// describe says what fills the position and its parts.
 	describe(d *describer)
-	// height is how many levels of variants the smallest value needs, or endless.
-	height() int
+	// summary says what all of the node's values have in common.
+	summary() summary
 }
 
 type filler interface {
 	// fill writes a value to dst, which is zero. s is the position's seed.
 	fill(b *builder, dst memory.Slot, s seed.Seed)
 }
-
-// endless is the height of a value that must contain itself.
-const endless = 1 << 20
 
 // A Part is a node at a path of its own.
 type Part struct {
@@ -33,6 +30,8 @@ type Part struct {
 	fast filler
 	memory.Layout
 	shape string
+	// least is the node's summary, kept for the builder.
+	least summary
 }
 
 func NewPart(t reflect.Type, n Node) *Part {
@@ -43,8 +42,15 @@ func NewPart(t reflect.Type, n Node) *Part {
 	return &Part{Node: n, Layout: memory.LayoutOf(t), shape: shape.String()}
 }
 
-// Finish picks the part's fast path. Call it once all cycles are known.
-func (p *Part) Finish() { p.fast = fastest(p.Node) }
+// Finish prepares the part for building. Call it after [SummarizeLinks].
+func (p *Part) Finish() { p.fast, p.least = fastest(p.Node), p.summary() }
+
+// Excess names the limit that each of the part's values would pass, or returns "".
+func (p *Part) Excess() string { return p.summary().excess() }
+
+// allocated is the summary of the part where it needs memory of its own, as behind
+// a pointer. In a struct or an array, its holder's weight includes its own.
+func (p *Part) allocated() summary { return p.summary().and(summary{nodes: float64(p.Weight)}) }
 
 func (p *Part) fill(b *builder, dst memory.Slot, s seed.Seed) {
 	if b.chooser == nil {
@@ -75,7 +81,7 @@ func (n *Zero) capture(c *capturer, src memory.Slot) error {
 
 func (n *Zero) describe(d *describer) { d.say("stays zero: " + n.Reason) }
 
-func (*Zero) height() int { return 0 }
+func (*Zero) summary() summary { return summary{} }
 
 // As returns the zero node of a type that holds nothing but n's.
 func (n *Zero) As(t reflect.Type) Node {

@@ -96,7 +96,7 @@ func (p *Plan) release(b *builder) {
 	if b.trace != nil && !b.trace.reusable() {
 		b.spareTrace = nil
 	}
-	b.chooser, b.trace = nil, nil
+	b.chooser, b.trace, b.taken = nil, nil, nil
 	p.builders.Put(b)
 }
 

@@ -24,7 +24,7 @@ func (n *Pointer) fill(b *builder, dst memory.Slot, s seed.Seed) {
 		if n.Domain.Nilable && n.Domain.SampleNil(b.place(own)) {
 			return
 		}
-	} else if b.choose(n.Domain, own).Kind == choice.Nil {
+	} else if b.chooseWay(n.Domain, own, n.Elem).Kind == choice.Nil {
 		return
 	}
 	if n.Domain.Nilable {
@@ -32,6 +32,7 @@ func (n *Pointer) fill(b *builder, dst memory.Slot, s seed.Seed) {
 	} else {
 		b.charge(1, 0, n.Elem.Weight)
 	}
+	b.reserve(n.Elem, 1)
 	elem := n.Elem.Alloc()
 	n.Elem.fill(b, elem, s)
 	*memory.Ref[memory.Slot](dst) = elem
@@ -53,9 +54,9 @@ func (n *Pointer) describe(d *describer) {
 	n.Elem.describe(d)
 }
 
-func (n *Pointer) height() int {
+func (n *Pointer) summary() summary {
 	if n.Domain.Nilable {
-		return 0
+		return n.Elem.summary().times(0)
 	}
-	return n.Elem.height()
+	return n.Elem.allocated()
 }

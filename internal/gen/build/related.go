@@ -57,6 +57,7 @@ func (n *related) fill(b *builder, dst memory.Slot, s seed.Seed) { b.untilAccept
 
 func (n *related) attempt(b *builder, dst memory.Slot, s seed.Seed) (rejection error) {
 	parent, siblings := n.Value(dst), mix.Children(uint64(s), n.Tag)
+	b.expectMembers(n.ordered)
 	for _, m := range n.ordered {
 		if m, rejection = n.pick(m, parent); rejection != nil {
 			break

@@ -26,20 +26,36 @@ type retry struct {
 	pinned  bool
 	wide    bool
 	tracked bool
+	// These are what the builder had before the first attempt.
+	spare, nodes, bytes, claims int
+	descents                    []descent
 }
 
 func (b *builder) beginRetry(s seed.Seed) retry {
-	r := retry{seed: s, at: b.at, wide: b.wide}
+	r := retry{seed: s, at: b.at, wide: b.wide, spare: b.spare, nodes: b.nodes, bytes: b.bytes, claims: len(b.claims)}
 	if b.chooser != nil {
 		r.tracked, r.pinned, r.mark = true, b.chooser.Pinned(), b.trace.mark()
+		r.descents = append(r.descents, b.descents...)
 	}
 	return r
+}
+
+// undo forgets a rejected attempt.
+func (b *builder) undo(r *retry) {
+	b.trace.rewind(r.mark)
+	b.unclaim(r.claims)
+	copy(b.descents, r.descents)
+	// Inside a recursion or another retry, rejected nodes still count toward the
+	// limit. Otherwise nested rejection could go on for hours.
+	if b.spare, b.bytes = r.spare, r.bytes; len(b.nesting) == 0 && r.at.Attempt == 0 {
+		b.nodes = r.nodes
+	}
 }
 
 // again forgets a rejected attempt, and returns the seed of the next.
 func (b *builder) again(r *retry) seed.Seed {
 	r.count++
-	b.trace.rewind(r.mark)
+	b.undo(r)
 	s := seed.Seed(mix.Children(uint64(r.seed.ForkKey("retry")), mix.Elem).At(r.count))
 	b.at.Attempt = r.at.Attempt + r.count
 	if r.count >= attemptsWithBias {
@@ -78,7 +94,6 @@ type attempter interface {
 func (b *builder) untilAccepted(a attempter, dst memory.Slot, s seed.Seed) {
 	r := b.beginRetry(s)
 	for {
-		spare, nodes := b.spare, b.nodes
 		rejection := a.attempt(b, dst, s)
 		switch {
 		case rejection == nil:
@@ -89,10 +104,6 @@ func (b *builder) untilAccepted(a attempter, dst memory.Slot, s seed.Seed) {
 		case r.count+1 >= MaxAttempts:
 			b.failf([]error{ErrRejected, rejection}, "%d values in a row were rejected, the last because %v; "+
 				"make valid values directly, with Range, Matching, Map or Func", MaxAttempts, rejection)
-		}
-		// Only a short run of attempts is free, or nested rejection could go on for hours.
-		if b.spare = spare; len(b.nesting) == 0 && r.at.Attempt == 0 {
-			b.nodes = nodes
 		}
 		s = b.again(&r)
 	}

@@ -3,7 +3,6 @@ package build
 import (
 	"fmt"
 	"reflect"
-	"slices"
 
 	"github.com/compono-go/compono/internal/data/choice"
 	"github.com/compono-go/compono/internal/gen/memory"
@@ -31,13 +30,19 @@ func (n *Scalar) fastest() filler {
 type Scalar struct {
 	memory.Cell
 	Domain *choice.Domain
+	// Hint, if set, is advice that Describe adds.
+	Hint string
 }
 
-func NewScalar(t reflect.Type, d *choice.Domain) Node {
-	return &Scalar{memory.CellOf(t), d}
+func NewScalar(t reflect.Type, d *choice.Domain) *Scalar {
+	return &Scalar{Cell: memory.CellOf(t), Domain: d}
 }
 
-func (n *Scalar) fill(b *builder, dst memory.Slot, s seed.Seed) { n.Store(dst, b.choose(n.Domain, s)) }
+func (n *Scalar) fill(b *builder, dst memory.Slot, s seed.Seed) {
+	v := b.choose(n.Domain, s)
+	b.chargeBytes(len(v.Text))
+	n.Store(dst, v)
+}
 
 func (n *Scalar) capture(c *capturer, src memory.Slot) error {
 	v := n.Load(src)
@@ -47,9 +52,14 @@ func (n *Scalar) capture(c *capturer, src memory.Slot) error {
 	return c.choose(n.Domain, v)
 }
 
-func (n *Scalar) describe(d *describer) { d.say(spec.DescribeDomain(n.Domain)) }
+func (n *Scalar) describe(d *describer) { d.say(spec.DescribeDomain(n.Domain) + n.Hint) }
 
-func (*Scalar) height() int { return 0 }
+func (n *Scalar) summary() summary {
+	if d := n.Domain; (d.Kind == choice.Text || d.Kind == choice.Bytes) && !d.Nilable {
+		return summary{bytes: float64(d.Min)}
+	}
+	return summary{}
+}
 
 // ownSeed gives a choice a stream apart from that of a like choice at the same
 // path, such as an Either in an Either.
@@ -71,7 +81,7 @@ func (n *Listed) fill(b *builder, dst memory.Slot, s seed.Seed) {
 }
 
 func (n *Listed) capture(c *capturer, src memory.Slot) error {
-	switch i := n.find(src); {
+	switch i := n.Find(src, len(n.Values), func(i int) memory.Slot { return n.Hold(n.Values[i]) }); {
 	case i < 0:
 		return c.errorf("it is none of the values that Const or OneOf lists; add it to them")
 	case n.Domain.Position:
@@ -83,23 +93,6 @@ func (n *Listed) capture(c *capturer, src memory.Slot) error {
 	}
 }
 
-// find returns the index of the listed value in src, or -1. The strictest test
-// comes first: only bytes tell closures apart, or -0 from 0, and find a NaN, and
-// DeepEqual confuses equal values at different addresses.
-func (n *Listed) find(src memory.Slot) int {
-	v := n.Value(src)
-	for _, same := range []func(known reflect.Value) bool{
-		func(known reflect.Value) bool { return n.SameBytes(n.Hold(known), src) },
-		func(known reflect.Value) bool { return known.Comparable() && v.Comparable() && known.Equal(v) },
-		func(known reflect.Value) bool { return reflect.DeepEqual(known.Interface(), v.Interface()) },
-	} {
-		if i := slices.IndexFunc(n.Values, same); i >= 0 {
-			return i
-		}
-	}
-	return -1
-}
-
 func (n *Listed) describe(d *describer) {
 	if len(n.Values) == 1 {
 		d.say("a constant")
@@ -108,4 +101,4 @@ func (n *Listed) describe(d *describer) {
 	}
 }
 
-func (*Listed) height() int { return 0 }
+func (*Listed) summary() summary { return summary{} }

@@ -54,6 +54,8 @@ func (n *Shared) build(b *builder) int {
 	at, nesting, wide, bias := b.at, b.nesting, b.wide, choice.BiasOf(b.root)
 	b.at, b.nesting, b.wide = choice.Place{Bias: bias, OverBudget: at.OverBudget}, nesting[len(nesting):], false
 	b.setBudget(bias.Budget() >> b.halvings)
+	descents := b.descents
+	b.descents = descents[len(descents):]
 	b.enter(n.Step, n.shape)
 	before := b.trace.mark()
 	n.Node.fill(b, value, b.root.ForkKey(n.Step.Name))
@@ -62,6 +64,7 @@ func (n *Shared) build(b *builder) int {
 		b.shared[i].node, b.shared[i].uses = t.top(), slices.Clone(t.sharedUses[before.sharedUses:])
 	}
 	b.leave()
+	b.descents = descents
 	at.OverBudget = b.at.OverBudget
 	b.at, b.nesting, b.wide, b.shared[i].value = at, nesting, wide, value
 	return i
@@ -85,3 +88,6 @@ func (n *Shared) describe(d *describer) {
 	d.say("shared as <" + n.Step.Name + ">")
 	n.Node.describe(d)
 }
+
+// summary leaves out the size, which counts only once however often the value is used.
+func (n *Shared) summary() summary { return summary{height: n.Node.summary().height} }

@@ -41,18 +41,29 @@ func (p *Elements) describe(d *describer) {
 	}
 }
 
-// heightOf returns the height of the first count parts.
-func (p *Elements) heightOf(count int) int {
-	height, plain := 0, count
+// summaryOf returns the summary of at least count parts, given how to summarize one.
+func (p *Elements) summaryOf(count int, of func(*Part) summary) (s summary) {
+	plain := count
 	for i, special := range p.Special {
 		if i < count {
-			height, plain = max(height, special.height()), plain-1
+			s, plain = s.and(of(special)), plain-1
 		}
 	}
-	if plain > 0 {
-		height = max(height, p.height())
+	return s.and(of(p.Part).times(plain))
+}
+
+// slot returns the address of part i of an array that starts at data.
+func (p *Elements) slot(data memory.Slot, i int) memory.Slot { return data.At(uintptr(i) * p.Size) }
+
+// fillRun fills the first count parts of an array that starts at data.
+func (p *Elements) fillRun(b *builder, data memory.Slot, count int, s seed.Seed) {
+	b.trace.expect(count)
+	b.expectParts(p.Part, count)
+	siblings, budget := mix.Children(uint64(s), mix.Elem), b.descend()
+	for i := range count {
+		b.visit(p.step(i), p.at(i), p.slot(data, i), seed.Seed(siblings.At(i)))
 	}
-	return height
+	b.setBudget(budget)
 }
 
 type Slice struct {
@@ -62,23 +73,22 @@ type Slice struct {
 }
 
 func (n *Slice) fill(b *builder, dst memory.Slot, s seed.Seed) {
-	count := b.chooseLength(n.Domain, s, n.Elems.Weight)
+	count := b.chooseLength(n.Domain, s, n.Elems.Weight, n.Elems.Part)
 	if count < 0 {
 		return
 	}
-	slice, header := n.View(dst), memory.Ref[memory.SliceHeader](dst)
+	header := memory.Ref[memory.SliceHeader](dst)
 	if count > 0 {
-		slice.Grow(count)
-		b.trace.expect(count)
+		n.View(dst).Grow(count)
+		n.Elems.fillRun(b, header.Data, count, s)
 	}
-	siblings, budget := mix.Children(uint64(s), mix.Elem), b.descend()
-	for i := range count {
-		header.Len = i + 1
-		b.visit(n.Elems.step(i), n.Elems.at(i), header.Data.At(uintptr(i)*n.Elems.Size), seed.Seed(siblings.At(i)))
-	}
-	b.setBudget(budget)
-	// Spare capacity would make an append in the body behave differently on replay.
-	if header.Cap = header.Len; header.Len == 0 {
+	setLength(header, count)
+}
+
+// setLength finishes a slice that is not nil. It leaves no spare capacity, which
+// would make an append in the body behave differently on replay.
+func setLength(header *memory.SliceHeader, length int) {
+	if header.Len, header.Cap = length, length; length == 0 {
 		header.Data = memory.Of(&noElements)
 	}
 }
@@ -96,7 +106,7 @@ func (n *Slice) capture(c *capturer, src memory.Slot) error {
 
 func (p *Elements) captureRun(c *capturer, data memory.Slot, count int) error {
 	for i := range count {
-		if err := c.visit(p.step(i), p.at(i), data.At(uintptr(i)*p.Size)); err != nil {
+		if err := c.visit(p.step(i), p.at(i), p.slot(data, i)); err != nil {
 			return err
 		}
 	}
@@ -108,7 +118,7 @@ func (n *Slice) describe(d *describer) {
 	n.Elems.describe(d)
 }
 
-func (n *Slice) height() int { return n.Elems.heightOf(int(n.Domain.Min)) }
+func (n *Slice) summary() summary { return n.Elems.summaryOf(int(n.Domain.Min), (*Part).allocated) }
 
 type Array struct {
 	Count int
@@ -117,12 +127,7 @@ type Array struct {
 
 func (n *Array) fill(b *builder, dst memory.Slot, s seed.Seed) {
 	b.required(n.Count)
-	b.trace.expect(n.Count)
-	siblings, budget := mix.Children(uint64(s), mix.Elem), b.descend()
-	for i := range n.Count {
-		b.visit(n.Elems.step(i), n.Elems.at(i), dst.At(uintptr(i)*n.Elems.Size), seed.Seed(siblings.At(i)))
-	}
-	b.setBudget(budget)
+	n.Elems.fillRun(b, dst, n.Count, s)
 }
 
 func (n *Array) capture(c *capturer, src memory.Slot) error {
@@ -131,4 +136,4 @@ func (n *Array) capture(c *capturer, src memory.Slot) error {
 
 func (n *Array) describe(d *describer) { n.Elems.describe(d) }
 
-func (n *Array) height() int { return n.Elems.heightOf(n.Count) }
+func (n *Array) summary() summary { return n.Elems.summaryOf(n.Count, (*Part).summary) }

@@ -39,6 +39,7 @@ func (n *Struct) fill(b *builder, dst memory.Slot, s seed.Seed) {
 		return
 	}
 	b.trace.expect(len(n.filled))
+	b.expectMembers(n.filled)
 	for i := range n.filled {
 		m := &n.filled[i]
 		b.visit(m.Step, m.Part, dst.At(m.Offset), seed.Seed(siblings.At(m.Ordinal)))
@@ -66,9 +67,9 @@ func (n *Struct) describe(d *describer) {
 	}
 }
 
-func (n *Struct) height() (height int) {
+func (n *Struct) summary() (s summary) {
 	for _, m := range n.filled {
-		height = max(height, m.height())
+		s = s.and(m.summary())
 	}
-	return height
+	return s
 }

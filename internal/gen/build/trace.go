@@ -93,11 +93,22 @@ func (t *trace) expect(kids int) {
 	}
 }
 
-// settle records the length that the current collection came to have.
-func (t *trace) settle(count int) {
+// amend replaces the current node's latest choice.
+func (t *trace) amend(v choice.Value) {
 	if t != nil {
 		choices := t.top().Choices
-		choices[len(choices)-1].Value = choice.LengthValue(count)
+		choices[len(choices)-1].Value = v
+	}
+}
+
+// settle records the length that the current collection came to have.
+func (t *trace) settle(count int) { t.amend(choice.LengthValue(count)) }
+
+// renumber gives the current node its final index, which is lower than the one that
+// the chooser knows if earlier elements were dropped.
+func (t *trace) renumber(index int) {
+	if t != nil {
+		t.top().Step.Index = index
 	}
 }
 

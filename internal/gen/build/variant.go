@@ -12,7 +12,7 @@ import (
 type Either struct{ Alternatives }
 
 func (n *Either) fill(b *builder, dst memory.Slot, s seed.Seed) {
-	i := b.choose(n.Domain, ownSeed(s)).Bits
+	i := b.chooseWay(n.Domain, ownSeed(s), n.Nodes...).Bits
 	n.enter(b, i).fill(b, dst, s.Fork(seed.Param(int(i), "")))
 }
 
@@ -38,6 +38,7 @@ func (a *Alternatives) enter(b *builder, i uint64) *Part {
 	if a.All[i].Cyclic {
 		b.charge(1, 1, a.Nodes[i].Weight)
 	}
+	b.reserve(a.Nodes[i], 1)
 	return a.Nodes[i]
 }
 
@@ -48,15 +49,17 @@ func (a *Alternatives) describe(d *describer) {
 	}
 }
 
-// height also stores each alternative's own, which is how a sample finds the way out.
-func (a *Alternatives) height() int {
-	least := endless
+// summary also stores each alternative's height, which is how a sample finds the way out of a recursion.
+func (a *Alternatives) summary() summary {
+	least := impossible
 	for i := range a.Domain.Variants {
-		a.All[i].Height = a.Nodes[i].height()
-		least = min(least, a.All[i].Height+1)
+		s := a.Nodes[i].summary()
+		a.All[i].Height = s.height
+		s.height++
+		least = least.or(s)
 	}
 	if a.Domain.Nilable {
-		return 0
+		return least.times(0)
 	}
 	return least
 }
@@ -67,7 +70,7 @@ type Interface struct {
 }
 
 func (n *Interface) fill(b *builder, dst memory.Slot, s seed.Seed) {
-	if v := b.choose(n.Domain, s); v.Kind != choice.Nil {
+	if v := b.chooseWay(n.Domain, s, n.Nodes...); v.Kind != choice.Nil {
 		variant := n.enter(b, v.Bits)
 		made := variant.Alloc()
 		variant.fill(b, made, s)

@@ -11,10 +11,9 @@ import (
 	"github.com/compono-go/compono/internal/gen/spec"
 )
 
-func (c *compiler) mapping(at site) build.Node { return c.mapOf(at, nil, nil) }
-
-func (c *compiler) mapOf(at site, key, value spec.Spec) build.Node {
-	n := &build.Map{Layout: memory.LayoutOf(at.typ), Domain: lengthDomain(at, choice.Length, nil), Table: memory.TableOf(at.typ)}
+// mapOf compiles a map. A nil spec, or a nil length, leaves that to the rules.
+func (c *compiler) mapOf(at site, key, value spec.Spec, own *spec.Bounds) build.Node {
+	n := &build.Map{Layout: memory.LayoutOf(at.typ), Domain: lengthDomain(at, choice.Length, own), Table: memory.TableOf(at.typ)}
 	c.optionally(markCyclic(n.Domain), func() {
 		n.Keys = c.parts(at, choice.MapKey, at.typ.Key(), key, longest(n.Domain))
 		n.Values = c.parts(at, choice.MapValue, at.typ.Elem(), value, longest(n.Domain))
@@ -69,7 +68,11 @@ func (c *compiler) pointerTo(at site, compile func(site) build.Node) build.Node 
 }
 
 func (c *compiler) sizedSlice(at site, s *spec.Slice) build.Node {
-	return c.sliceOf(at, s.Elem, &s.Length)
+	n := c.sliceOf(at, s.Elem, &s.Length)
+	if slice, ok := n.(*build.Slice); ok && s.Key != nil {
+		return &build.Distinct{Slice: slice, Key: s.Key}
+	}
+	return n
 }
 
 func (c *compiler) slice(at site) build.Node {

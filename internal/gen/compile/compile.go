@@ -28,6 +28,9 @@ type compiler struct {
 	shared   map[string]reflect.Type
 	advised  map[identity]*spec.Clause
 	broad    map[reflect.Type]bool
+	// depthRules are the Depth rules in the order of their bits.
+	depthRules []*spec.Clause
+	depthNodes []*build.Depth
 }
 
 // Plan makes the plan of a spec.
@@ -52,7 +55,11 @@ func Plan(given spec.Spec) *build.Plan {
 	}
 	whole := c.newPart(t, n)
 	c.settleCycles()
+	c.checkDepths()
 	c.checkUsage()
+	if limit := whole.Excess(); limit != "" && len(c.mistakes) == 0 {
+		c.fail(root, "even the smallest value that the rules allow passes %s", limit)
+	}
 	err := c.err(t)
 	if err == nil {
 		for _, p := range c.allParts {
@@ -75,6 +82,8 @@ func (c *compiler) node(at site, s spec.Spec) build.Node {
 		return c.listed(at, s)
 	case *spec.Slice:
 		return c.sizedSlice(at, s)
+	case *spec.Map:
+		return c.mapOf(at, s.Keys, s.Values, &s.Length)
 	case *spec.Interface:
 		return c.variants(at, s)
 	case *spec.Rare:
@@ -150,7 +159,7 @@ func (c *compiler) expand(at site) build.Node {
 		return &build.Zero{Layout: memory.LayoutOf(t), Reason: "a " + t.String() + " is ready to use as it is", Internal: true}
 	case t.Kind() == reflect.Struct:
 		// What a struct holds does not depend on the field or the rules that led to it.
-		at.field, at.applied, at.limits = fieldRef{}, nil, limits{}
+		at.field, at.applied, at.limits, at.counted = fieldRef{}, nil, limits{}, 0
 		return c.memo(identity{typ: t}, at, c.structure)
 	case t.Name() != "" && nests(t):
 		return c.memo(identity{typ: t}, at, c.expandKind) // type L []L is legal
@@ -168,7 +177,7 @@ func (c *compiler) expandKind(at site) build.Node {
 	case reflect.Array:
 		return c.array(at)
 	case reflect.Map:
-		return c.mapping(at)
+		return c.mapOf(at, nil, nil, nil)
 	case reflect.Complex64, reflect.Complex128:
 		return c.complex(at)
 	case reflect.Interface:
@@ -179,7 +188,7 @@ func (c *compiler) expandKind(at site) build.Node {
 		}
 		return &build.Zero{Layout: memory.LayoutOf(t), Reason: "nothing makes a " + t.Kind().String(), Unmade: true}
 	default:
-		return build.NewScalar(t, defaultDomain(at, spec.DomainOf(t)))
+		return plainScalar(at)
 	}
 }
 

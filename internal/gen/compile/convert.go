@@ -14,8 +14,11 @@ import (
 // fits reports whether a spec's values can be converted to t. Whether each
 // number is in range is checked apart.
 func fits(given spec.Spec, t reflect.Type) bool {
-	if slice, ok := given.(*spec.Slice); ok && t.Kind() == reflect.Slice {
+	if slice, ok := given.(*spec.Slice); ok && t.Kind() == reflect.Slice && slice.Key == nil {
 		return fitsBehindPointers(slice.Elem, t.Elem())
+	}
+	if m, ok := given.(*spec.Map); ok && t.Kind() == reflect.Map {
+		return fits(m.Keys, t.Key()) && fitsBehindPointers(m.Values, t.Elem())
 	}
 	from := given.Type()
 	source, target := memory.ScalarKind(from), memory.ScalarKind(t)
@@ -62,7 +65,7 @@ func retypes(given spec.Spec, t reflect.Type) bool {
 	case *spec.Choice:
 		// A range of whole numbers stays whole in a float.
 		return t.Kind() != reflect.Interface && (s.Domain.Options != nil || (memory.ScalarKind(t) == choice.Float) == (s.Domain.Kind == choice.Float))
-	case *spec.Slice, *spec.Either:
+	case *spec.Slice, *spec.Map, *spec.Either:
 		return t.Kind() != reflect.Interface
 	default:
 		return false

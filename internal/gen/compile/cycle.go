@@ -118,9 +118,21 @@ func markCyclic(d *choice.Domain) func() {
 // settleCycles marks the cyclic choices, finds the height of each variant, and
 // reports the cycles that have no way out.
 func (c *compiler) settleCycles() {
-	if !c.recursive {
-		return
+	if c.recursive {
+		c.markCycles()
 	}
+	links := make([]*build.Link, len(c.order))
+	for i, l := range c.order {
+		if links[i] = l.Link; l.vertex.cyclic {
+			l.Cycle = l.vertex
+		}
+	}
+	build.SummarizeLinks(links)
+	c.reportEndless()
+}
+
+// markCycles marks the vertices that lie on a cycle, and the choices along its edges.
+func (c *compiler) markCycles() {
 	var t tarjan
 	for _, l := range c.order {
 		if l.vertex.index == 0 {
@@ -137,14 +149,6 @@ func (c *compiler) settleCycles() {
 			}
 		}
 	}
-	links := make([]*build.Link, len(c.order))
-	for i, l := range c.order {
-		if links[i] = l.Link; l.vertex.cyclic {
-			l.Cycle = l.vertex
-		}
-	}
-	build.SettleHeights(links)
-	c.reportEndless()
 }
 
 func (c *compiler) reportEndless() {

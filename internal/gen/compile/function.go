@@ -57,6 +57,9 @@ func (c *compiler) input(at site, s *spec.Joined, p spec.Part) *build.Part {
 		// With reaches through a Map. So do paths and limits, if it only adjusts its input.
 		if next.above = at.above; t == s.Type() {
 			next.limits, next.field = at.limits, at.field
+			if leadsToOf(p.Spec) {
+				next.counted = at.counted
+			}
 			for _, cur := range at.cursors {
 				if !cur.arrived() && cur.Path[cur.taken].Kind != choice.Param {
 					next.cursors = append(next.cursors, cur)
@@ -68,7 +71,7 @@ func (c *compiler) input(at site, s *spec.Joined, p spec.Part) *build.Part {
 }
 
 func (c *compiler) function(at site, s *build.FuncSpec) build.Node {
-	c.block(at, "is made by a Func, and no path leads into one; put the rule on the generator that the Func draws from")
+	c.block(at, "is made by "+s.Name+", and no path leads into one; put the rule on the generator that it draws from")
 	n := &build.Func{Spec: s}
 	// What a Func draws is unknown, so inside a Recursive it may draw from self.
 	for _, v := range c.within {

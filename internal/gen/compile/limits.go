@@ -68,6 +68,9 @@ func (l limits) excludes(given spec.Spec) bool {
 	case *spec.Slice:
 		_, overlap := given.Length.Intersect(l.length)
 		return l.sized && !overlap
+	case *spec.Map:
+		_, overlap := given.Length.Intersect(l.length)
+		return l.sized && !overlap
 	default:
 		return false
 	}

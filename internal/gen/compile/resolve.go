@@ -21,6 +21,8 @@ type candidate struct {
 
 func (k candidate) narrows() bool { return k.Kind == spec.BoundsLength || k.Kind == spec.ForbidsNil }
 
+func (k candidate) isUnique() bool { return k.Kind == spec.KeepsUnique }
+
 // precedence orders candidates, strongest first: by reach, then by layer.
 func precedence(a, b candidate) int {
 	return cmp.Or(
@@ -54,9 +56,10 @@ func wildcards(path []spec.PathStep) (count int) {
 
 // resolve compiles a position by the strongest rule for it, or else by its type.
 func (c *compiler) resolve(at site) build.Node {
-	at = at.activated()
-	candidates := append(c.pathCandidates(at), c.otherCandidates(&at)...)
-	return c.decide(at, candidates, c.expand)
+	return c.withinDepth(at.activated(), false, func(at site) build.Node {
+		candidates := append(c.pathCandidates(at), c.otherCandidates(&at)...)
+		return c.decide(at, candidates, c.expand)
+	})
 }
 
 // override compiles a position that has a generator of its own, which only a
@@ -103,7 +106,7 @@ func (c *compiler) otherCandidates(at *site) []candidate {
 	for _, r := range at.scope.rules {
 		k := candidate{ranked: r, fill: r.Spec}
 		switch {
-		case r.Reach == spec.ByPath || r.Kind == spec.FillsPrivate || slices.Contains(at.applied, r.Clause):
+		case r.Reach == spec.ByPath || r.Kind == spec.FillsPrivate || r.Kind == spec.BoundsDepth || slices.Contains(at.applied, r.Clause):
 			continue
 		case r.Kind == spec.Provides:
 			var advised bool
@@ -136,6 +139,9 @@ func (c *compiler) matches(r *spec.Clause, f reflect.StructField) bool {
 // decide applies the strongest candidate that fills the position, narrowed by
 // those at least as strong that only limit it.
 func (c *compiler) decide(at site, candidates []candidate, otherwise func(site) build.Node) build.Node {
+	if i := slices.IndexFunc(candidates, candidate.isUnique); i >= 0 {
+		return c.unique(at, candidates[i].Clause, candidates, otherwise)
+	}
 	slices.SortStableFunc(candidates, precedence)
 	for i, k := range candidates {
 		c.used[k.Clause] = true
@@ -173,6 +179,23 @@ func (c *compiler) decide(at site, candidates []candidate, otherwise func(site) 
 	return otherwise(at)
 }
 
+// unique wraps whatever fills a position in the check of a Unique rule. Such a rule
+// competes with no other, and one check serves all that have the same path.
+func (c *compiler) unique(at site, rule *spec.Clause, candidates []candidate, otherwise func(site) build.Node) build.Node {
+	candidates = slices.DeleteFunc(candidates, func(k candidate) bool {
+		same := k.isUnique() && spec.Deref(k.Type) == spec.Deref(rule.Type) && slices.Equal(k.Path, rule.Path)
+		if same {
+			c.used[k.Clause], at = true, at.markApplied(k.Clause)
+		}
+		return same
+	})
+	inner := c.decide(at, candidates, otherwise)
+	if _, zero := inner.(*build.Zero); zero {
+		return inner
+	}
+	return &build.Unique{Part: c.newPart(at.typ, inner), Rule: rule}
+}
+
 func (c *compiler) apply(at site, k candidate) build.Node {
 	if k.fill != nil && at.typ.Kind() == reflect.Pointer && !fits(k.fill, at.typ) && fitsBehindPointers(k.fill, at.typ) {
 		return c.pointer(at) // the rule is met again at the pointee
@@ -197,7 +220,9 @@ func (c *compiler) apply(at site, k candidate) build.Node {
 	case *spec.Choice, *spec.Listed:
 		return named(k.Name, c.adapt(at, k.fill))
 	default:
-		return named(k.Name, c.memo(identity{rule: k.Clause}, at, func(at site) build.Node { return c.adapt(at, k.fill) }))
+		return c.withinDepth(at, !leadsToOf(k.fill), func(at site) build.Node {
+			return named(k.Name, c.memo(identity{rule: k.Clause}, at, func(at site) build.Node { return c.adapt(at, k.fill) }))
+		})
 	}
 }
 

@@ -1,6 +1,8 @@
 package compile
 
 import (
+	"fmt"
+
 	"github.com/compono-go/compono/internal/data/choice"
 	"github.com/compono-go/compono/internal/gen/build"
 	"github.com/compono-go/compono/internal/gen/memory"
@@ -29,4 +31,14 @@ func (c *compiler) listed(at site, s *spec.Listed) build.Node {
 		d = indexDomain(at, len(s.Values))
 	}
 	return enforce(at, &build.Listed{Layout: memory.LayoutOf(s.Type()), Values: s.Values, Domain: d})
+}
+
+// plainScalar compiles a bool, a number or a string that no rule fills. A named
+// integer or string is often an enum, but reflection cannot see its constants.
+func plainScalar(at site) build.Node {
+	n := build.NewScalar(at.typ, defaultDomain(at, spec.DomainOf(at.typ)))
+	if kind := n.Domain.Kind; at.typ.PkgPath() != "" && (kind.Integer() || kind == choice.Text) {
+		n.Hint = fmt.Sprintf("; %s has no rule: if only some values are valid, add compose.Type(compose.OneOf(...))", spec.TypeName(at.typ))
+	}
+	return n
 }

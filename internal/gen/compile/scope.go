@@ -106,7 +106,7 @@ func clash(a, b spec.Kind) bool {
 	if a == spec.Skips || b == spec.Skips {
 		return a != spec.FillsPrivate && b != spec.FillsPrivate
 	}
-	return a == b && (a == spec.Fills || a == spec.BoundsLength)
+	return a == b && (a == spec.Fills || a == spec.BoundsLength || a == spec.BoundsDepth)
 }
 
 func (c *compiler) conflict(a, b *spec.Clause) {
@@ -116,7 +116,7 @@ func (c *compiler) conflict(a, b *spec.Clause) {
 
 func (c *compiler) of(at site, s *spec.ByRules) build.Node {
 	if len(s.Layers) > 0 {
-		at.scope = c.push(at.scope, at.above, s.Layers)
+		at.scope = c.withoutShadowed(c.push(at.scope, at.above, s.Layers))
 	}
 	at.above = 0
 	return c.resolve(at)

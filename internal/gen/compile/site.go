@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/compono-go/compono/internal/data/choice"
+	"github.com/compono-go/compono/internal/gen/build"
 	"github.com/compono-go/compono/internal/gen/spec"
 )
 
@@ -22,6 +23,8 @@ type site struct {
 	applied []*spec.Clause
 	limits  limits
 	field   fieldRef
+	// counted has the Depth rules that count this position as a level already.
+	counted build.DepthSet
 	// private is set once the way here has led through a private field. opened
 	// are the structs whose private fields were filled on that way.
 	private bool
@@ -102,12 +105,27 @@ func (at site) entered() bool {
 // activated adds a cursor for each path rule that starts at the site's type.
 func (at site) activated() site {
 	for _, r := range at.scope.rules {
-		starts := r.Reach == spec.ByPath && (r.Type == at.typ || len(r.Path) > 0 && spec.Deref(r.Type) == at.typ)
-		if fresh := (cursor{Clause: r.Clause}); starts && !slices.Contains(at.cursors, fresh) {
+		if fresh := (cursor{Clause: r.Clause}); startsAt(r.Clause, at.typ) && !slices.Contains(at.cursors, fresh) {
 			at.cursors = append(slices.Clip(at.cursors), fresh)
 		}
 	}
 	return at
+}
+
+// startsAt reports whether a rule has a path that starts at a t. A path that leads
+// anywhere starts at what its owner points to as well. One that begins with a
+// parameter also starts at a pointer to its owner, which the constructor may return.
+func startsAt(r *spec.Clause, t reflect.Type) bool {
+	switch {
+	case r.Reach != spec.ByPath:
+		return false
+	case r.Type == t || len(r.Path) == 0:
+		return r.Type == t
+	case r.Path[0].Kind == choice.Param:
+		return spec.Deref(r.Type) == spec.Deref(t)
+	default:
+		return spec.Deref(r.Type) == t
+	}
 }
 
 func (at site) markApplied(r *spec.Clause) site {
@@ -126,6 +144,7 @@ type siteKey struct {
 	limits  limits
 	field   fieldRef
 	private bool
+	counted build.DepthSet
 	lists   string
 }
 
@@ -140,7 +159,7 @@ func (c *compiler) keyOf(v *vertex, at site) siteKey {
 	for _, t := range at.opened {
 		lists.WriteRune(c.symbol(t))
 	}
-	return siteKey{v, at.typ, at.scope, at.above, at.limits, at.field, at.private, lists.String()}
+	return siteKey{v, at.typ, at.scope, at.above, at.limits, at.field, at.private, at.counted, lists.String()}
 }
 
 // symbol gives each cursor, rule and type a letter of its own.

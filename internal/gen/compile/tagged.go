@@ -138,7 +138,7 @@ func (c *compiler) narrowed(at site, s *spec.Narrowed) build.Node {
 	case kind == reflect.Array:
 		return &build.Array{Count: at.typ.Len(), Elems: c.parts(at, choice.Elem, at.typ.Elem(), s.Elem, at.typ.Len())}
 	default:
-		return c.mapOf(at, s.Key, s.Elem)
+		return c.mapOf(at, s.Key, s.Elem, nil)
 	}
 }
 

@@ -87,6 +87,9 @@ func (c *compiler) unused(r *spec.Clause, l *spec.Layer) string {
 	if b, ok := c.blocked[r]; ok {
 		return "the path cannot go on from " + b.path + ", which " + b.reason
 	}
+	if slices.Contains(c.depthRules, r) {
+		return fmt.Sprintf("no %s that the generator makes can contain another (draws in a Func do not count); remove the rule", r.Type)
+	}
 	// A rule that lost all of its positions to other rules was not ignored.
 	seen := map[reflect.Type]bool{}
 	if slices.ContainsFunc(c.replaced, func(t reflect.Type) bool { return c.concerns(r, t, seen) }) {

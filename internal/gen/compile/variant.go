@@ -43,7 +43,7 @@ func (c *compiler) eitherChoice(at site, s *spec.Either) build.Node {
 // aimsAtLength reports whether a spec meets a Len without rejecting values.
 func aimsAtLength(given spec.Spec) bool {
 	switch given.(type) {
-	case *spec.Slice, *spec.Either:
+	case *spec.Slice, *spec.Map, *spec.Either:
 		return true
 	default:
 		return leadsToOf(given)
@@ -51,7 +51,9 @@ func aimsAtLength(given spec.Spec) bool {
 }
 
 func (c *compiler) selfReferring(at site, s *spec.Recursive) build.Node {
-	return c.memo(identity{self: s}, at, func(at site) build.Node { return c.adapt(at, s.Body) })
+	return c.withinDepth(at, true, func(at site) build.Node {
+		return c.memo(identity{self: s}, at, func(at site) build.Node { return c.adapt(at, s.Body) })
+	})
 }
 
 func (c *compiler) rare(at site, s *spec.Rare) build.Node {

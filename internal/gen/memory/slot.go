@@ -104,3 +104,22 @@ func Expose(v reflect.Value) reflect.Value {
 
 // Freeze returns b as a string. No one may write to b's bytes again.
 func Freeze(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+
+// Find returns the index of the first of count values that equals the one in s, or -1.
+// The strictest test comes first: only bytes tell closures apart, or -0 from 0, and
+// find a NaN, and DeepEqual confuses equal values at different addresses.
+func (l *Layout) Find(s Slot, count int, at func(int) Slot) int {
+	v := l.Value(s)
+	for _, same := range []func(Slot) bool{
+		func(other Slot) bool { return l.SameBytes(other, s) },
+		func(other Slot) bool { w := l.Value(other); return w.Comparable() && v.Comparable() && w.Equal(v) },
+		func(other Slot) bool { return reflect.DeepEqual(l.Value(other).Interface(), v.Interface()) },
+	} {
+		for i := range count {
+			if same(at(i)) {
+				return i
+			}
+		}
+	}
+	return -1
+}

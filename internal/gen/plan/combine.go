@@ -79,7 +79,11 @@ func Func[T any](fn func(*build.Source) T) *Gen[T] {
 	if fn == nil {
 		return From[T](&spec.Invalid{Typed: t, Mistake: "Func's function is nil; pass one"})
 	}
-	return From[T](&build.FuncSpec{Typed: t, Run: func(s *build.Source, dst memory.Slot) { *memory.Ref[T](dst) = fn(s) }})
+	try := func(s *build.Source, dst memory.Slot) error {
+		*memory.Ref[T](dst) = fn(s)
+		return nil
+	}
+	return From[T](&build.FuncSpec{Typed: t, Name: "a Func", Maker: spec.Opaque, Try: try})
 }
 
 // With returns a copy of g in which these rules win.

@@ -93,6 +93,13 @@ func (g *Gen[T]) Create(s seed.Seed) (T, error) {
 	return v, err
 }
 
+// CreateAmong is [Gen.Create] for one of a series of values. Unique rules avoid
+// what is in taken, and add to it.
+func (g *Gen[T]) CreateAmong(s seed.Seed, taken *build.Taken) (T, error) {
+	v, _, err := build.Value[T](g.Plan(), &build.Request{Seed: s, Taken: taken})
+	return v, err
+}
+
 // Choose builds the value that c chooses, and records nothing.
 func (g *Gen[T]) Choose(s seed.Seed, c choice.Chooser) (T, error) {
 	v, _, err := build.Value[T](g.Plan(), &build.Request{Seed: s, Chooser: c})

@@ -182,6 +182,14 @@ func (p *pathParser) parameter() string {
 	return ""
 }
 
+// SpellPath is a path as it follows the name of its type.
+func SpellPath(steps []PathStep) (text string) {
+	for _, step := range steps {
+		text += SpellStep(step)
+	}
+	return text
+}
+
 // SpellStep is a step as a suffix of a path.
 func SpellStep(step PathStep) string {
 	index := "[*]"

@@ -39,6 +39,8 @@ const (
 	ForbidsNil                    // NotNil
 	FillsPrivate                  // Unexported
 	BoundsCollections             // CollectionSize
+	BoundsDepth                   // Depth
+	KeepsUnique                   // Unique
 	WantsFixtures                 // Filled
 	Groups                        // Profile
 	ReadsTags                     // validatex.Tags
@@ -122,6 +124,33 @@ func NotNil(owner reflect.Type, paths []string) Rule {
 
 // Skip leaves some paths zero.
 func Skip(owner reflect.Type, paths []string) Rule { return pathRules("Skip", Skips, owner, paths) }
+
+// Unique keeps the values at each of some paths from repeating. No path means the owner itself.
+func Unique(owner reflect.Type, paths []string) Rule {
+	if len(paths) == 0 {
+		paths = []string{""}
+	}
+	return pathRules("Unique", KeepsUnique, owner, paths)
+}
+
+// MaxDepth is the greatest depth that a [Depth] rule can demand. A level can take
+// several of the builder's 2,000 levels of recursion.
+const MaxDepth = 500
+
+// Depth bounds how deep the values of a recursive type nest.
+func Depth(t reflect.Type, minDepth, maxDepth int) Rule {
+	r := &Clause{Kind: BoundsDepth, Reach: ByType, Type: Deref(t), Length: Bounds{minDepth, maxDepth}}
+	r.Name = fmt.Sprintf("Depth[%s](%d, %d)", TypeName(t), minDepth, maxDepth)
+	switch {
+	case minDepth > maxDepth:
+		r.Mistake = r.Length.Mistake()
+	case minDepth < 0 || maxDepth < 1:
+		r.Mistake = "a value with no other inside it has depth 1, and nil has 0; use a lower bound from 0 and an upper one from 1"
+	case minDepth > MaxDepth:
+		r.Mistake = fmt.Sprintf("the depth %d passes the limit of %d; ask for less", minDepth, MaxDepth)
+	}
+	return single(r)
+}
 
 func pathRules(name string, kind Kind, owner reflect.Type, paths []string) Rule {
 	if len(paths) == 0 {

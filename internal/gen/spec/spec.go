@@ -1,7 +1,6 @@
 package spec
 
 import (
-	"fmt"
 	"reflect"
 
 	"github.com/compono-go/compono/internal/gen/memory"
@@ -65,19 +64,4 @@ type Shared struct {
 	Typed
 	Inner Spec
 	Key   string
-}
-
-type Slice struct {
-	Typed
-	Elem   Spec
-	Length Bounds
-}
-
-// SliceOf returns the spec of the slices of elem's values that have a length in bounds.
-func SliceOf(elem Spec, minLen, maxLen int) Spec {
-	t, length := Typed{reflect.SliceOf(elem.Type())}, Bounds{minLen, maxLen}
-	if mistake := length.Mistake(); mistake != "" {
-		return &Invalid{t, fmt.Sprintf("SliceOf(%d, %d): %s", minLen, maxLen, mistake)}
-	}
-	return &Slice{t, elem, length}
 }

@@ -1,0 +1,86 @@
+package compose_test
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/compono-go/compono/compose"
+)
+
+type Account struct {
+	ID    int
+	Email *string
+	Token []byte
+}
+
+func (a Account) id() int { return a.ID }
+
+type Team struct {
+	Lead    Account
+	Members []Account
+}
+
+func (team Team) all() []Account { return append([]Account{team.Lead}, team.Members...) }
+
+func TestUniqueAmongThePartsOfAValue(t *testing.T) {
+	g := compose.Of[Team](compose.Unique[Account]("ID"), compose.At[Account]("ID", compose.Range(1, 12)), compose.Len[Team]("Members", 0, 11))
+	alwaysValid(t, g, true, func(team Team) bool { return allDiffer(team.all(), Account.id) })
+	shrinksTo(t, g, Team{Account{ID: 1}, []Account{{ID: 2}, {ID: 3}}}, func(team Team) bool { return len(team.Members) >= 2 })
+
+	_, err := g.Capture(Team{Account{ID: 4}, []Account{{ID: 4}}})
+	require.ErrorContains(t, err, `cannot capture Team.Members[0].ID: Unique[Account]("ID") forbids a value that has been used already`)
+}
+
+func TestUniqueAmongTheItemsOfCreateMany(t *testing.T) {
+	g := compose.Of[Account](compose.Filled(), compose.Unique[Account]("ID"))
+	accounts, err := g.CreateMany(root, 3000)
+	require.NoError(t, err)
+	require.True(t, allDiffer(accounts, Account.id))
+	fewer, err := g.CreateMany(root, 100)
+	require.NoError(t, err)
+	require.Equal(t, accounts[:100], fewer)
+
+	statuses := compose.Of[Status](compose.Type(compose.OneOf(Pending, Paid, Shipped)), compose.Unique[Status]())
+	all, err := statuses.CreateMany(root, 3)
+	require.NoError(t, err)
+	require.ElementsMatch(t, []Status{Pending, Paid, Shipped}, all)
+	_, err = statuses.CreateMany(root, 4)
+	require.ErrorContains(t, err, `Unique[Status]("") found no unused value`)
+}
+
+func TestUniqueComparesContents(t *testing.T) {
+	var emails, tokens []string
+	for _, a := range many(t, compose.Of[Account](compose.Unique[Account]("Email", "Token"))) {
+		if tokens = append(tokens, string(a.Token)); a.Email != nil {
+			emails = append(emails, *a.Email)
+		}
+	}
+	require.True(t, allDiffer(emails, itself) && allDiffer(tokens, itself))
+	require.Less(t, len(emails), len(tokens)-1, "nil may repeat")
+
+	noon := time.Date(2024, 1, 1, 12, 0, 0, 0, time.UTC)
+	sameInstant := compose.OneOf(noon, noon.In(time.FixedZone("", 3600)))
+	_, err := sameInstant.With(compose.Unique[time.Time]()).CreateMany(root, 2)
+	require.ErrorContains(t, err, "found no unused value")
+}
+
+func TestARejectedValueGivesBackWhatItTook(t *testing.T) {
+	g := compose.Of[Item](compose.At[Item]("Qty", compose.Range(1, 20)), compose.Unique[Item]("Qty"))
+	items, err := g.Filter(func(i Item) bool { return len(i.SKU) == 2 }).CreateMany(root, 20)
+	require.NoError(t, err)
+	require.True(t, allDiffer(items, func(i Item) int32 { return i.Qty }))
+}
+
+func TestUniqueHoldsUnderAnotherRuleForItsPath(t *testing.T) {
+	g := compose.Of[Account](compose.Unique[Account]("ID")).With(compose.At[Account]("ID", compose.Range(0, 4)), compose.Unique[Account]("ID"))
+	accounts, err := g.CreateMany(root, 5)
+	require.NoError(t, err)
+	slices.SortFunc(accounts, func(a, b Account) int { return a.ID - b.ID })
+	require.Equal(t, []int{0, 4}, []int{accounts[0].ID, accounts[4].ID})
+	require.True(t, allDiffer(accounts, Account.id))
+
+	require.ErrorContains(t, errorOf(compose.Of[Item](compose.Unique[Account]("ID"))), "the generator makes no compose_test.Account")
+}

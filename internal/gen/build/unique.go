@@ -1,0 +1,155 @@
+package build
+
+import (
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/compono-go/compono/internal/gen/memory"
+	"github.com/compono-go/compono/internal/gen/spec"
+	"github.com/compono-go/compono/seed"
+)
+
+// Taken holds the values that Unique rules have given out. Builds that share one
+// give different values. The zero Taken is empty, and safe for concurrent use.
+type Taken struct {
+	mu     sync.Mutex
+	claims map[claim]bool
+}
+
+// A claim is one value at one path. The path is not the rule's address, so that equal
+// rules in different generators avoid each other's values.
+type claim struct {
+	owner       reflect.Type
+	path, value string
+}
+
+// add reports whether c was still free.
+func (t *Taken) add(c claim) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.claims == nil {
+		t.claims = map[claim]bool{}
+	}
+	free := !t.claims[c]
+	t.claims[c] = true
+	return free
+}
+
+func (t *Taken) size() int {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return len(t.claims)
+}
+
+// unclaim gives back all but the first keep of this build's claims, since the values
+// that held them were thrown away.
+func (b *builder) unclaim(keep int) {
+	if len(b.claims) == keep {
+		return
+	}
+	b.taken.mu.Lock()
+	defer b.taken.mu.Unlock()
+	for _, c := range b.claims[keep:] {
+		delete(b.taken.claims, c)
+	}
+	b.claims = b.claims[:keep]
+}
+
+// Unique rejects the values that its rule has given out before.
+type Unique struct {
+	*Part
+	Rule *spec.Clause
+}
+
+func (n *Unique) fill(b *builder, dst memory.Slot, s seed.Seed) {
+	if b.taken == nil {
+		b.taken = &Taken{}
+	}
+	isNew := func(value memory.Slot) bool {
+		v := n.Value(value)
+		if isNil(v) {
+			return true // an absent value repeats nothing, as NULL in a database
+		}
+		c := claim{spec.Deref(n.Rule.Type), spec.SpellPath(n.Rule.Path), string(appendKey(nil, v, 0))}
+		if !b.taken.add(c) {
+			return false
+		}
+		b.claims = append(b.claims, c)
+		return true
+	}
+	attempts := attemptsAmong(b.taken.size())
+	search := b.untilNew(n.Part, dst, s, attempts, isNew, n)
+	if search == keyPinned && !b.chooser.Pinned() {
+		// An edit made a duplicate. With its pins used up, the simplest free value replaces it.
+		search = b.untilNew(n.Part, dst, s, attempts, isNew, n)
+	}
+	switch search {
+	case keyPinned:
+		b.failPinned(n)
+	case keysExhausted:
+		b.failf([]error{ErrRejected}, "%s found no unused value in %d attempts; allow more values there, or make fewer", n.Rule.Name, attempts)
+	case keyFound:
+	}
+}
+
+// Error makes the node the cause of its own rejections, which saves formatting one for each value.
+func (n *Unique) Error() string { return n.Rule.Name + " forbids a value that has been used already" }
+
+func (n *Unique) describe(d *describer) {
+	d.say("unique")
+	n.Node.describe(d)
+}
+
+func isNil(v reflect.Value) bool {
+	return (v.Kind() == reflect.Pointer || v.Kind() == reflect.Interface) && v.IsNil()
+}
+
+// appendKey spells a value so that values with equal contents get equal keys. Go's ==
+// would not do: it compares pointers by address, and panics on slices.
+func appendKey(key []byte, v reflect.Value, depth int) []byte {
+	if v.CanAddr() {
+		v = memory.Expose(v)
+	}
+	switch {
+	case isNil(v) || depth > maxNesting: // a listed value may point into itself
+		return append(key, "nil"...)
+	case v.Type() == reflect.TypeFor[time.Time]() && v.CanInterface():
+		instant, _ := reflect.TypeAssert[time.Time](v)
+		return instant.UTC().AppendFormat(key, time.RFC3339Nano)
+	case v.CanFloat():
+		return strconv.AppendUint(key, math.Float64bits(v.Float()+0), 16) // adding 0 turns -0 into 0
+	}
+	switch v.Kind() {
+	case reflect.String:
+		return strconv.AppendQuote(key, v.String())
+	case reflect.Pointer:
+		return appendKey(key, v.Elem(), depth+1)
+	case reflect.Interface:
+		return appendKey(fmt.Append(key, v.Elem().Type(), ":"), v.Elem(), depth+1)
+	case reflect.Struct:
+		for i := range v.NumField() {
+			key = append(appendKey(key, v.Field(i), depth+1), ',')
+		}
+		return key
+	case reflect.Slice, reflect.Array:
+		key = append(key, '[')
+		for i := range v.Len() {
+			key = append(appendKey(key, v.Index(i), depth+1), ',')
+		}
+		return append(key, ']')
+	case reflect.Map:
+		var entries []string
+		for k, elem := range v.Seq2() {
+			entries = append(entries, string(appendKey(append(appendKey(nil, k, depth+1), ':'), elem, depth+1)))
+		}
+		slices.Sort(entries)
+		return fmt.Append(key, entries)
+	default:
+		return fmt.Appendf(key, "%#v", v)
+	}
+}

@@ -1,0 +1,50 @@
+package spec
+
+import (
+	"fmt"
+	"reflect"
+)
+
+// Slice gives slices of Elem's values.
+type Slice struct {
+	Typed
+	Elem   Spec
+	Length Bounds
+	// Key, if set, gives a comparable value that no two elements may share.
+	Key func(elem reflect.Value) any
+}
+
+// SliceOf returns the spec of the slices of elem's values that have a length in bounds.
+func SliceOf(elem Spec, minLen, maxLen int) Spec {
+	length := Bounds{minLen, maxLen}
+	return checkLength("SliceOf", length, &Slice{Typed: Typed{reflect.SliceOf(elem.Type())}, Elem: elem, Length: length})
+}
+
+// Distinct is [SliceOf] for elements whose keys differ.
+func Distinct(elem Spec, key func(reflect.Value) any, minLen, maxLen int) Spec {
+	t, length := Typed{reflect.SliceOf(elem.Type())}, Bounds{minLen, maxLen}
+	if key == nil {
+		return &Invalid{t, "Distinct's key function is nil; pass one"}
+	}
+	return checkLength("Distinct", length, &Slice{t, elem, length, key})
+}
+
+// Map gives maps from Keys' values to Values' values.
+type Map struct {
+	Typed
+	Keys, Values Spec
+	Length       Bounds
+}
+
+// MapOf returns the spec of the maps that have a number of entries in bounds.
+func MapOf(keys, values Spec, minLen, maxLen int) Spec {
+	length := Bounds{minLen, maxLen}
+	return checkLength("MapOf", length, &Map{Typed{reflect.MapOf(keys.Type(), values.Type())}, keys, values, length})
+}
+
+func checkLength(name string, length Bounds, s Spec) Spec {
+	if mistake := length.Mistake(); mistake != "" {
+		return &Invalid{Typed{s.Type()}, fmt.Sprintf("%s(%d, %d): %s", name, length.Min, length.Max, mistake)}
+	}
+	return s
+}
