@@ -20,7 +20,7 @@ import (
 type module struct{ path, version, packages, kind string }
 
 var modules = []module{
-	{"github.com/pion/rtcp", "v1.2.21", "...", "wire messages"},
+	{"github.com/gopacket/gopacket", "v1.8.0", "layers", "wire messages"},
 	{"github.com/miekg/dns", "v1.1.74", "...", "DNS client and server"},
 	{"github.com/hashicorp/raft", "v1.8.0", "...", "consensus"},
 	{"github.com/sashabaranov/go-openai", "v1.44.0", "...", "REST client"},
@@ -61,6 +61,9 @@ func run(match *regexp.Regexp, work string) error {
 			t, err := b.measure(m, inside)
 			if err != nil {
 				return fmt.Errorf("%s: %w", m.path, err)
+			}
+			if t.functions == 0 {
+				return fmt.Errorf("%s has no function that takes a struct", m.path)
 			}
 			from := map[bool]string{true: "the module", false: "a dependent"}[inside]
 			fmt.Printf("| %s %s | %s | %s | %d | %d | %d |\n", filepath.Base(m.path), m.version, m.kind, from, t.functions, t.good(), t.partial)

@@ -32,7 +32,7 @@ func (b *bench) measure(m module, inside bool) (tally, error) {
 
 var (
 	generatorLine = regexp.MustCompile(`(?ms)^package (\w+)$.*^var (\w+) = `)
-	zeroRule      = regexp.MustCompile(`\.Skip\[|\.Type\(\w+\.Const|these stay nil`)
+	zeroRule      = regexp.MustCompile(`\.Skip\[|\.Type\(\w+\.Const|channels stay nil`)
 	compileError  = regexp.MustCompile(`(?m)^\S*?(\w+_fuzz_test\.go):\d+:\d+: (.*)`)
 )
 

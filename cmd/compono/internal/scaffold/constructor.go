@@ -15,6 +15,7 @@ type constructor struct {
 	// sig is that of fn, instantiated if fn is generic.
 	sig     *types.Signature
 	effects effects
+	// whyNone is a sentence for a comment, if fn is nil. effects are then those of the likeliest function.
 	whyNone string
 }
 
@@ -23,7 +24,7 @@ func (r *rules) constructorOf(t types.Type) *constructor {
 	if known, ok := r.constructors.At(t).(*constructor); ok {
 		return known
 	}
-	best := &constructor{whyNone: "No function makes one; write one and use compose.Constructor."}
+	best := &constructor{whyNone: "A compose.Constructor would be better."}
 	r.constructors.Set(t, best)
 	for i, c := range r.makers(t) {
 		fault := r.faultOf(c, t)
@@ -32,7 +33,7 @@ func (r *rules) constructorOf(t types.Type) *constructor {
 			return c
 		}
 		if i == 0 {
-			best.whyNone = fmt.Sprintf("compose.Constructor(%s) would be better, but it %s.", c.fn.Name(), fault)
+			best.whyNone, best.effects = fmt.Sprintf("%s is not used, since it %s.", c.fn.Name(), fault), c.effects
 		}
 	}
 	return best
@@ -97,7 +98,7 @@ func (r *rules) faultOf(c *constructor, t types.Type) string {
 		return "needs one to start from"
 	case c.sig.Results().Len() == 2 && nameRank(c.fn, t) > 0 && slices.ContainsFunc(params, isEncoded):
 		return "would refuse nearly all input unless compose.At gives it a pattern"
-	case promotes(t, 0) && len(params) == 0 && isData(t):
+	case promotes(t, 0) && len(params) == 0 && all(fields(t), func(f *types.Var) bool { return isPublic(f) || isSync(f.Type()) || isData(f.Type()) }):
 		return "gives just one value"
 	}
 	return ""
@@ -127,6 +128,9 @@ func (r *rules) construct(t types.Type, c *constructor) (ends bool) {
 	if c.sig.Results().Len() == 2 && len(names) > 0 {
 		note = comment("Arguments that %s refuses are tried again. If it refuses most, narrow them with compose.At[%s](%q, ...).",
 			c.fn.Name(), r.show(result), "("+names[0]+")")
+	}
+	if promotes(t, 0) {
+		note += comment("TODO: the exported fields of %s keep what %s puts in them.", r.show(t), c.fn.Name())
 	}
 	r.add(note + r.code("$compose.Constructor(%s),", list(call)))
 

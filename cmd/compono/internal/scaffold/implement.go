@@ -15,10 +15,10 @@ func (r *rules) implement(t types.Type) (ends bool) {
 	var variants []types.Type
 	var leftOut []string
 	for _, v := range r.implementations(t) {
-		if r.canSpell(v) && !r.staysZero(v) && !isUnmade(v) && !r.isBlocked(v) {
+		if why := r.faultOfVariant(v); why == "" {
 			variants = append(variants, v)
 		} else if r.owns(packageOf(deref(v))) {
-			leftOut = append(leftOut, r.show(v))
+			leftOut = append(leftOut, r.show(v)+" ("+why+")")
 		}
 	}
 	if len(variants) == 0 {
@@ -27,7 +27,7 @@ func (r *rules) implement(t types.Type) (ends bool) {
 		}
 		why := "since no type in the module implements it"
 		if len(leftOut) > 0 {
-			why = "since this file cannot name or fill its implementations (" + strings.Join(leftOut, ", ") + ")"
+			why = "since its implementations are left out: " + strings.Join(leftOut, ", ")
 		}
 		r.zero(t, why)
 		return true
@@ -43,7 +43,7 @@ func (r *rules) implement(t types.Type) (ends bool) {
 	}
 	var note string
 	if len(leftOut) > 0 {
-		note = comment("Left out, since this file cannot name or fill them: %s.", strings.Join(leftOut, ", "))
+		note = comment("Left out: %s.", strings.Join(leftOut, ", "))
 	}
 	if len(leaves) == 0 {
 		note += comment("TODO: each of these holds another, so nil ends the chain. Add a variant that holds none.")
@@ -51,6 +51,20 @@ func (r *rules) implement(t types.Type) (ends bool) {
 	}
 	r.lines = slices.Insert(r.lines, at, note+r.code("$compose.Implement[%s](%s),", r.spell(t), list(append(leaves, wrappers...))))
 	return true
+}
+
+// faultOfVariant says why an implementation cannot be composed, if it cannot.
+func (r *rules) faultOfVariant(t types.Type) string {
+	switch {
+	case !r.canSpell(t) || r.isBlocked(t):
+		return "this file cannot name it"
+	case r.staysZero(t) || isUnmade(t):
+		return "nothing fills it"
+	case hasPrivateState(deref(t)) && r.constructorOf(deref(t)).effects.outside != "":
+		// With a made-up path or address in its fields, it could do harm.
+		return "its constructor " + r.constructorOf(deref(t)).effects.outside
+	}
+	return ""
 }
 
 // implementations returns the named types, or pointers to them, that implement an interface:

@@ -109,7 +109,7 @@ func (r *rules) zero(t types.Type, why string) {
 	if kindIs[*types.Struct](t) {
 		value, word = r.code("$compose.Const(%s{})", r.spell(t)), "zero"
 	}
-	r.add(comment("TODO: %s is %s, %s. Give it a value if the code needs one.", r.show(t), word, why) + r.code("$compose.Type(%s),", value))
+	r.add(comment("TODO: %s is %s, %s. Replace it if the code uses it.", r.show(t), word, why) + r.code("$compose.Type(%s),", value))
 }
 
 // staysZero reports whether t is, or points to, a struct of another module that has no constructor
@@ -175,7 +175,7 @@ func (r *rules) structure(t types.Type) (ends bool) {
 	if !r.owns(packageOf(t)) && !isSealed(t) && !opensItself(t) {
 		return r.members(t, "", false) // as a literal in the user's code would leave it
 	}
-	r.add(comment("TODO: %s gets any values in its private fields, even ones that it would never hold. %s",
+	r.add(comment("TODO: %s gets any values in its private fields, valid or not. %s",
 		r.show(t), made.whyNone) + r.code("$compose.Unexported[%s](),", r.spell(t)))
 	return r.members(t, "", true)
 }
@@ -212,7 +212,7 @@ func (r *rules) members(t types.Type, name string, open bool) (ends bool) {
 		return ends
 	}
 	if len(unmade) > 0 {
-		r.add(comment("TODO: in %s these stay nil, since nothing makes funcs or channels: %s. Fill them with compose.At if the code needs them.",
+		r.add(comment("TODO: funcs and channels stay nil in %s (%s), unless compose.At fills them.",
 			cmp.Or(name, r.show(t)), strings.Join(unmade, ", ")))
 	}
 	if name == "" && len(skipped)+len(maps) > 0 {
