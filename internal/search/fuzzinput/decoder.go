@@ -163,7 +163,7 @@ func (d *Decoder) seedChoice(key uint64, dom *choice.Domain, at *choice.Place) {
 	var mutated bool
 	d.place, d.profile = *at, profiles[d.in.seed>>40%uint64(len(profiles))]
 	d.place.Bias = choice.Bias(d.in.seed)
-	if path, scripted := d.script.path(dom); scripted {
+	if path, scripted := d.script.path(dom, at.Attempt); scripted {
 		d.rng = mix.Split(d.position.keyAt(path, at) ^ d.in.seed)
 		mutated = d.chance(mutatedStep) || d.profile == rawProfile
 	} else {

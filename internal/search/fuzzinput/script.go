@@ -59,11 +59,12 @@ func (s *script) leave(depth int) {
 
 // path returns what stands for the current path in the seed of a choice. It reports
 // false outside the steps that the script covers.
-func (s *script) path(dom *choice.Domain) (uint64, bool) {
+func (s *script) path(dom *choice.Domain, attempt int) (uint64, bool) {
 	switch {
 	case len(s.paths) == 0:
 		return 0, false
 	case len(s.paths) == 1 && dom.Kind == choice.Variant:
+		s.paths[0] += seed.Seed(attempt) // an action that skipped for what it drew gets other draws
 		return s.action, true
 	}
 	return uint64(s.paths[len(s.paths)-1]), true
