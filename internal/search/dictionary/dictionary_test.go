@@ -67,6 +67,7 @@ func TestWords(t *testing.T) {
 		{"iota", `_ = x.F == c`, "const (\na = 1 << iota\n_\nc\n)", Number, "4"},
 		{"a named type", "", "type T struct { G int; F []*Kind }\ntype Kind int\nconst (\nA Kind = iota + 7\nB\n)", Number, "7 8"},
 		{"locals", `n := int64(x.F); var m = n; if m == 12 {}; n := x.G; _ = n == 13`, "", Number, "12"},
+		{"a local beside a field", `var n int; n, p.err = parse(x.F); _ = n == 4`, "", Number, "4"},
 		{"arithmetic", `_ = x.F/16 == 11 || x.F+5 > 100 || (x.F-1)*2 == 8`, "", Number, "176 95 5"},
 		{"a helper keeps its callers apart", `in(x.F, 1, 2); in(x.G, 3, 4)`, `func in(n, lo, hi int) bool { return lo <= n && n < hi }`, Number, "1 2"},
 		{"helpers three deep", `a(x.F)`, "func a(n int) { b(0, n) }\nfunc b(_, n int) { c(n, 5) }\nfunc c[T any](n, m T) { _ = n == m }", Number, "5"},
