@@ -12,6 +12,7 @@ import (
 // in Base, whatever has been cut. Methods return the draft, so edits can be chained.
 type Draft struct {
 	Base    *Tree
+	edits   int
 	copies  map[int]*recipe.Node
 	resized []*recipe.Node
 	invalid bool // it has a value that its domain does not allow
@@ -23,6 +24,7 @@ func (t *Tree) Edit() *Draft { return &Draft{Base: t, copies: map[int]*recipe.No
 // Node returns the draft's own copy of site i, whose Choices, Kids and Reseed the
 // caller may change. The kids themselves still belong to Base.
 func (d *Draft) Node(i int) *recipe.Node {
+	d.edits++
 	if n, ok := d.copies[i]; ok {
 		return n
 	}
@@ -38,8 +40,8 @@ func (d *Draft) Node(i int) *recipe.Node {
 	return n
 }
 
-// Touched returns how many nodes the draft has copied. It is 0 until the first edit.
-func (d *Draft) Touched() int { return len(d.copies) }
+// Touched returns a number that is 0 at first, and grows with each edit.
+func (d *Draft) Touched() int { return d.edits }
 
 // Set changes the innermost choice of site i. A value that the choice does not
 // permit makes the draft invalid.

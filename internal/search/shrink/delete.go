@@ -5,13 +5,52 @@ import (
 
 	"github.com/compono-go/compono/internal/data/choice"
 	"github.com/compono-go/compono/internal/data/recipe"
+	"github.com/compono-go/compono/internal/search/edit"
 )
 
-// deleteElements deletes runs of a collection's elements. A long run that has to
-// stay is cleared if it can be, since equal elements are cheap to count down.
-func (s *Shrinker) deleteElements(i int) {
-	cut := func(lo, hi int) bool { return s.deleteRun(i, lo, hi) }
-	sweep(func() int { return s.best.At(i).Len() }, func(lo, hi int) bool {
+// The passes in this file delete elements, entries, steps and draws.
+
+// canShorten reports whether n is a collection that is longer than its rules demand.
+func canShorten(n edit.Site) bool { return n.Len() > 0 && uint64(n.Len()) > n.Domain().Min }
+
+// hasLoop reports whether n holds draws of which some have the same name.
+func hasLoop(n edit.Site) bool {
+	return slices.ContainsFunc(n.Kids, func(kid *recipe.Node) bool { return kid.Step.Kind == choice.Param && kid.Step.Index > 0 })
+}
+
+// deletable returns the number of elements, entries or draws of n that cut can
+// delete from, which is 0 if none can go.
+func deletable(n edit.Site) int {
+	switch {
+	case canShorten(n):
+		return n.Len()
+	case hasLoop(n):
+		return len(n.Kids)
+	}
+	return 0
+}
+
+// cut returns a draft without the parts of site i from lo up to hi. The draft has no
+// edit if they do not exist or a rule needs them.
+func (s *Shrinker) cut(i, lo, hi int) *edit.Draft {
+	n := s.best.At(i)
+	if count := deletable(n); hi > count || n.Len() > 0 && uint64(count-(hi-lo)) < n.Domain().Min {
+		return s.best.Edit()
+	}
+	return s.best.Edit().Cut(i, lo, hi)
+}
+
+// deleteRuns deletes runs of elements, or of the draws of a loop. A long run that has
+// to stay is cleared if it can be, since equal elements are cheap to count down.
+func (s *Shrinker) deleteRuns(i int) {
+	cut := func(lo, hi int) bool { return s.try(s.cut(i, lo, hi)) }
+	if n := s.best.At(i); hasLoop(n) {
+		// Only whole turns of the loop can go.
+		turn := turnOf(n)
+		sweep(func() int { return len(s.best.At(i).Kids) / turn }, func(lo, hi int) bool { return cut(lo*turn, hi*turn) })
+		return
+	}
+	sweep(func() int { return deletable(s.best.At(i)) }, func(lo, hi int) bool {
 		if cut(lo, hi) {
 			return true
 		}
@@ -19,7 +58,7 @@ func (s *Shrinker) deleteElements(i int) {
 		if hi-lo < 3 || hi > list.Len() || list.Stride() > 1 {
 			return false
 		}
-		if allEqual(list.Kids[lo:hi]) || hi-lo > 4 && s.clearKids(i, lo, hi) {
+		if allEqual(list.Kids[lo:hi]) || hi-lo > 4 && !isOperations(list) && s.clearKids(i, lo, hi) {
 			trim(lo, hi, cut)
 			return true
 		}
@@ -27,134 +66,106 @@ func (s *Shrinker) deleteElements(i int) {
 	})
 }
 
-func allEqual(nodes []*recipe.Node) bool {
-	return !slices.ContainsFunc(nodes, func(n *recipe.Node) bool { return compareChoices(n, nodes[0]) != 0 })
-}
-
-// deleteRun deletes one run. If the length is at its bound, the bound may come
-// from an earlier number, which then has to go down by as much.
-func (s *Shrinker) deleteRun(i, lo, hi int) bool {
+// deleteGroups deletes parts that can only go together, such as a push and its pop:
+// each short run, and each pair. A Func that recurs on one Source leaves no trace of
+// where its parts begin and end, so among draws it tries longer runs too.
+func (s *Shrinker) deleteGroups(i int) {
 	t := s.best
-	list := t.At(i)
-	if hi > list.Len() {
-		return false
+	n := t.At(i)
+	starts, longest := runStarts(n), 3
+	if len(starts) > 4*longList {
+		return
 	}
-	if list.Len()-(hi-lo) >= int(list.Domain().Min) {
-		return s.try(t.edit().cut(i, lo, hi))
+	if hasLoop(n) && len(starts) <= longList {
+		longest = len(starts)
 	}
-	for _, count := range t.countsBefore(i, list.Len()) {
-		if s.try(t.edit().cut(i, lo, hi).subtract(count, hi-lo).smaller()) ||
-			s.try(t.cutAlike(i, lo, hi).subtract(count, hi-lo).smaller()) {
-			return true
+	for width := 1; width <= longest; width++ {
+		for _, lo := range slices.Backward(starts) {
+			if s.tryHard(s.cut(i, lo, lo+width)) {
+				s.deleteGroups(i)
+				return
+			}
 		}
 	}
-	return false
-}
-
-// countsBefore returns the integers that may have set the number of parts of site
-// i: the nearest earlier draws that are about that number.
-func (t *tree) countsBefore(i, parts int) []int {
-	var counts []int
-	for j := i - 1; j > 0 && len(counts) < 3 && i-j < 1<<12; j-- {
-		s := t.Sites[j]
-		if s.IsInteger() && s.CanLower() && s.Step.Kind != choice.Elem && s.Value().Bits <= uint64(parts)+1 {
-			counts = append(counts, j)
+	for k, a := range starts {
+		for _, b := range starts[k+1 : min(k+1+shortList*shortList/len(starts), len(starts))] {
+			if d := s.cut(i, a, a+1); d.Touched() > 0 && n.Len() > 0 && s.tryHard(d.Cut(i, b, b+1)) {
+				s.deleteGroups(i)
+				return
+			}
 		}
 	}
-	return counts
 }
 
-// cutAlike deletes the same run from every collection that is as long as site i:
-// a column of a matrix, or an item of parallel lists.
-func (t *tree) cutAlike(i, lo, hi int) *draft {
-	d := t.edit()
-	for j := i; j < len(t.Sites); j++ {
-		if t.Sites[j].Len() == t.Sites[i].Len() {
-			d.cut(j, lo, hi)
-			j = t.Sites[j].End - 1
+// runStarts returns the positions at which it is worth deleting from n. Of a run of
+// equal elements that is the first and the last.
+func runStarts(n edit.Site) (starts []int) {
+	count := deletable(n)
+	for k := range count {
+		if k == 0 || k == count-1 || n.Stride() > 1 || n.Len() == 0 || !allEqual(n.Kids[k-1:k+2]) {
+			starts = append(starts, k)
 		}
 	}
-	return d
+	return starts
 }
 
-// deleteAndRenumber deletes an element and lowers the integers that may be its
-// collection's length, or the index of a later element.
+// deleteAndRenumber deletes an element, and adjusts what the property may relate to
+// the collection: numbers that can be its length or an index into it, and other
+// collections of its length. Where the generator relates them, repair.go does that.
 func (s *Shrinker) deleteAndRenumber(i int) {
 	if len(s.best.Sites) > largeTree {
 		return
 	}
-	for k := s.best.At(i).Len() - 1; k >= 0; k-- {
-		t := s.best
+	count := func() int {
+		if n := s.best.At(i); hasLoop(n) {
+			return len(n.Kids)
+		}
+		return s.best.At(i).Len()
+	}
+	for k := count() - 1; k >= 0; k-- {
 		// In a long list, only the ends are worth their runs.
-		if n := t.At(i).Len(); k >= n || k >= 2*shortList && k < n-1 {
-			continue
+		if n := count(); k < n && (k < 2*shortList || k == n-1) {
+			s.renumberWithout(i, k, n)
 		}
-		length, later, end := t.Sites[i].Len(), t.Sites[i].End, t.Sites[i].End
-		if k+1 < length {
-			later = t.Kids(i)[(k+1)*t.Sites[i].Stride()]
-		}
-		_ = s.renumber(t, i, k, max(k, 1), length, func(int) bool { return true }) ||
-			s.renumber(t, i, k, max(k, 1), length, func(j int) bool { return j < i || j >= end }) ||
-			// Operations often refer to what earlier ones made, counting only those.
-			s.renumber(t, i, k, 1, length, func(j int) bool { return later <= j && j < end }) ||
-			s.try(t.cutAlike(i, k, k+1).smaller())
 	}
 }
 
-// renumber deletes part k of site i, and takes one from each chosen integer that
-// is from least to most.
-func (s *Shrinker) renumber(t *tree, i, k, least, most int, chosen func(site int) bool) bool {
-	d := t.edit()
-	for j, n := range t.Sites {
-		if v := n.Value().Bits; n.IsInteger() && uint64(least) <= v && v <= uint64(most) && n.CanLower() && chosen(j) {
-			d.subtract(j, 1)
-		}
-	}
-	return d.Touched() > 0 && s.try(d.cut(i, k, k+1).smaller())
-}
-
-// deletePairs deletes two elements that only go together, such as a push and its
-// pop, and three in a row.
-func (s *Shrinker) deletePairs(i int) {
-	for a := s.best.At(i).Len() - 2; a >= 0; a-- {
-		last := a + 1
-		if n := s.best.At(i).Len(); n <= shortList {
-			last = n - 1
-		} else if a+3 <= n && allEqual(s.best.At(i).Kids[a:a+3]) {
-			continue
-		}
-		for b := a + 1; b <= last && b < s.best.At(i).Len(); b++ {
-			s.try(s.best.edit().cut(i, a, a+1).cut(i, b, b+1).smaller())
-		}
-		s.deleteRun(i, a, a+2)
-		s.deleteRun(i, a, a+3)
-	}
-}
-
-// deleteAndRaise deletes an element, and makes up for it with one of the other
-// numbers at its bound, or with all of them.
-func (s *Shrinker) deleteAndRaise(i int) {
+// renumberWithout deletes part k of the length parts of site i.
+func (s *Shrinker) renumberWithout(i, k, length int) bool {
 	t := s.best
-	n := t.At(i).Len()
-	if n < 2 || n > shortList {
-		return
-	}
-	kids := t.Kids(i)
-	for _, k := range []int{0, n - 1} {
-		from, to := kids[k*t.Sites[i].Stride()], t.Sites[kids[(k+1)*t.Sites[i].Stride()-1]].End
-		all, tried := t.edit().cut(i, k, k+1).smaller(), 0
-		for j := i + 1; j < t.Sites[i].End; j++ {
-			number := t.Sites[j]
-			if from <= j && j < to || !number.IsNumber() || !number.CanLower() {
-				continue
-			}
-			all.set(j, farthest(number))
-			if tried++; tried <= 3 && s.try(t.edit().cut(i, k, k+1).set(j, farthest(number)).smaller()) {
-				return
+	list := t.Sites[i]
+	// lowered takes one from each chosen integer that is from least to the length.
+	lowered := func(least int, chosen func(site int) bool) bool {
+		d := t.Edit()
+		for j, n := range t.Sites {
+			if v := n.Value(); n.IsInteger() && n.CanLower() && uint64(max(least, 1)) <= v.Bits && v.Bits <= uint64(length) && chosen(j) {
+				d.Set(j, rayTo(n.Last()).before())
 			}
 		}
-		if s.try(all) {
-			return
+		return d.Touched() > 0 && s.try(d.Cut(i, k, k+1))
+	}
+	isInside := func(j int) bool { return i < j && j < list.End }
+	if hasLoop(list) {
+		// The loop's first draw comes after the count, and has the index 0.
+		return lowered(list.Kids[k].Step.Index, isInside)
+	}
+	deleted := t.Kids(i)[k*list.Stride()]
+	return lowered(k, func(int) bool { return true }) ||
+		lowered(k, func(j int) bool { return !isInside(j) }) ||
+		// Operations often refer to what earlier ones made, counting only those.
+		lowered(1, func(j int) bool { return isInside(j) && j > deleted }) ||
+		s.try(cutAlike(t, i, k))
+}
+
+// cutAlike deletes element k from site i and from every later collection of its
+// length: a column of a matrix, or an item of parallel lists.
+func cutAlike(t *edit.Tree, i, k int) *edit.Draft {
+	d := t.Edit()
+	for j := i; j < len(t.Sites); j++ {
+		if t.Sites[j].Len() == t.Sites[i].Len() && canShorten(t.Sites[j]) {
+			d.Cut(j, k, k+1)
+			j = t.Sites[j].End - 1
 		}
 	}
+	return d
 }

@@ -59,7 +59,9 @@ func (x *scalar) lowerFloat() {
 	x.descend(x.floatSteps())
 }
 
-func (x *scalar) lowerFloatHard() {
+// lowerScatteredFloat tries a few round numbers near the float, and then treats its
+// digits as an integer.
+func (x *scalar) lowerScatteredFloat() {
 	f := x.Value.Float()
 	if math.IsNaN(f) || math.IsInf(f, 0) {
 		return
@@ -71,7 +73,7 @@ func (x *scalar) lowerFloatHard() {
 		return
 	}
 	if n, try := x.floatSteps(); n < 1<<32 {
-		x.descendHard(n, try)
+		x.descendScattered(n, try)
 	}
 }
 

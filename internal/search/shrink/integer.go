@@ -1,75 +1,10 @@
 package shrink
 
 import (
-	"math"
 	"time"
 
 	"github.com/compono-go/compono/internal/data/choice"
-	"github.com/compono-go/compono/internal/data/recipe"
 )
-
-func magnitude(v choice.Value) uint64 {
-	if v.Kind.Signed() && v.Int() < 0 {
-		return -v.Bits
-	}
-	return v.Bits
-}
-
-// less compares two integers of one kind as numbers.
-func less(a, b choice.Value) bool {
-	if a.Kind.Signed() {
-		return a.Int() < b.Int()
-	}
-	return a.Bits < b.Bits
-}
-
-// plus adds in two's complement, so that a negated delta subtracts.
-func plus(v choice.Value, delta uint64) choice.Value {
-	v.Bits += delta
-	return v
-}
-
-// gap returns how far apart two integers of one kind are.
-func gap(a, b choice.Value) uint64 {
-	if less(a, b) {
-		return b.Bits - a.Bits
-	}
-	return a.Bits - b.Bits
-}
-
-// ray is the way from a domain's simplest integer to another one.
-type ray struct {
-	origin choice.Value
-	unit   uint64 // 1 or -1
-	length uint64
-}
-
-func rayTo(c recipe.Choice) ray {
-	r := ray{origin: c.Domain.Simplest(), unit: 1}
-	if r.length = gap(r.origin, c.Value); less(c.Value, r.origin) {
-		r.unit = math.MaxUint64
-	}
-	return r
-}
-
-func (r ray) at(k uint64) choice.Value { return plus(r.origin, k*r.unit) }
-
-// subtract lowers the integer at site i.
-func (d *draft) subtract(i, amount int) *draft {
-	return d.set(i, plus(d.Base.Sites[i].Value(), -uint64(amount)))
-}
-
-// negate changes the sign of each integer below site i that can have either.
-func (d *draft) negate(i int) *draft {
-	for j := i; j < d.Base.Sites[i].End; j++ {
-		if n := d.Base.Sites[j]; n.IsInteger() && n.Value().Kind.Signed() && n.Domain().Allows(negative(n.Value())) {
-			d.set(j, negative(n.Value()))
-		}
-	}
-	return d
-}
-
-func negative(v choice.Value) choice.Value { return choice.Value{Kind: v.Kind, Bits: -v.Bits} }
 
 func (x *scalar) lowerInteger() {
 	r := rayTo(x.Choice)
@@ -79,68 +14,61 @@ func (x *scalar) lowerInteger() {
 	}
 }
 
-func (x *scalar) lowerIntegerHard() {
-	r := rayTo(x.Choice)
-	if v := x.Value; v.Kind.Signed() && v.Bits != 0 {
-		// The largest simpler number of the other sign.
-		if x.takes(plus(negative(v), r.unit)) {
+func (x *scalar) lowerScatteredInteger() {
+	r, was := rayTo(x.Choice), x.Value
+	// The largest simpler number of the other sign.
+	if was.Kind.Signed() && was.Bits != 0 && x.takes(plus(negative(was), r.unit)) {
+		return
+	}
+	if was.Kind == choice.Instant {
+		if x.lowerDate(); x.Value != was {
 			return
 		}
 	}
-	if x.Value.Kind == choice.Instant && x.lowerYear() {
+	x.descendScattered(r.length, func(k uint64) outcome { return x.put(r.at(k)) })
+}
+
+// lowerDate lowers the year, the month and the day of a time, each by itself. They
+// have no fixed length, so no search over the seconds can.
+func (x *scalar) lowerDate() {
+	epoch := time.Time{}.Unix()
+	date := func() time.Time { return time.Unix(x.Value.Int()+epoch, 0).UTC() }
+	put := func(year int, month time.Month, day int) outcome {
+		hour, minute, second := date().Clock()
+		moved := time.Date(year, month, day, hour, minute, second, 0, time.UTC)
+		if moved.Day() != day {
+			return unfit // that month is too short
+		}
+		return x.put(choice.Value{Kind: choice.Instant, Bits: uint64(moved.Unix() - epoch)})
+	}
+	firstMonth := func(year int) {
+		for month := time.January; month <= time.December && put(year, month, date().Day()) != accepted; month++ {
+		}
+	}
+	firstMonth(1)
+	x.descend(uint64(max(date().Year(), 0)), func(year uint64) outcome { return put(int(year), date().Month(), date().Day()) })
+	firstMonth(date().Year())
+	x.descend(uint64(date().Day()), func(day uint64) outcome { return put(date().Year(), date().Month(), int(day)) })
+}
+
+// clearQualifiers takes the nanoseconds or the zone from a time, and moves its seconds
+// to make up for that: to the next second, or by each offset that a zone may have.
+func (s *Shrinker) clearQualifiers(i int) {
+	t := s.best
+	n := t.At(i)
+	if n.Value().Kind != choice.Instant {
 		return
 	}
-	x.descendHard(r.length, func(k uint64) outcome { return x.put(r.at(k)) })
-}
-
-// lowerYear moves a time to the same day of an earlier year, which no fixed number
-// of seconds does.
-func (x *scalar) lowerYear() bool {
-	zero, was := time.Time{}.Unix(), x.Value
-	date := time.Unix(was.Int()+zero, 0).UTC()
-	inYear := func(year uint64) outcome {
-		moved := date.AddDate(int(year)-date.Year(), 0, 0)
-		if moved.Day() != date.Day() {
-			return unfit // that year has no leap day
+	const hour, widestZone = 3600, 14
+	for _, kid := range t.Kids(i) {
+		shifts := []int64{1}
+		for h := int64(1); h <= widestZone && !t.Sites[kid].IsInteger(); h++ {
+			shifts = append(shifts, h*hour, -h*hour)
 		}
-		return x.put(choice.Value{Kind: choice.Instant, Bits: uint64(moved.Unix() - zero)})
-	}
-	x.descend(uint64(max(date.Year(), 0)), inYear)
-	return x.Value != was
-}
-
-// bounds returns the least and the greatest number of a domain.
-func bounds(d *choice.Domain) (lo, hi choice.Value) {
-	return choice.Value{Kind: d.Kind, Bits: d.Min}, choice.Value{Kind: d.Kind, Bits: d.Max}
-}
-
-// farthest returns the bound of a number on its own side of the simplest. It keeps
-// to 32 bits where it can, so that a sum or a product does not overflow.
-func farthest(s site) choice.Value {
-	lo, hi := bounds(s.Domain())
-	v := s.Value()
-	if s.IsFloat() {
-		if v.Float() < 0 {
-			return lo
+		for _, shift := range shifts {
+			if !t.Sites[kid].Simplest && s.try(t.Edit().Set(i, plus(n.Value(), uint64(shift))).Clear(kid)) {
+				return
+			}
 		}
-		return hi
 	}
-	bound, unit := hi, uint64(1)
-	if less(v, s.Domain().Simplest()) {
-		bound, unit = lo, math.MaxUint64
-	}
-	if gap(v, bound) > math.MaxUint32 && magnitude(v) < 1<<30 {
-		return plus(v, unit<<30)
-	}
-	return bound
-}
-
-// wrap reduces v to the width of its Go type, as that type's own addition would.
-func wrap(v choice.Value, width int) choice.Value {
-	if spare := 64 - width; width > 0 && v.Kind.Signed() {
-		v.Bits = uint64(v.Int() << spare >> spare)
-	} else if width > 0 {
-		v.Bits = v.Bits << spare >> spare
-	}
-	return v
 }

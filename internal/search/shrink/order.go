@@ -25,12 +25,14 @@ func compareNodes(a, b *recipe.Node) int {
 }
 
 // sizeOf counts the parts that a value could do without: elements, entries,
-// draws, pointees and variants. Fields come with their struct, and do not count.
-func sizeOf(n *recipe.Node) int {
-	size := 0
+// draws, pointees and variants. Fields come with their struct, and do not count. A
+// step of a stateful test outweighs any number of other parts.
+func sizeOf(n *recipe.Node) (size int64) {
 	for _, c := range n.Choices {
 		if c.Value.Kind == choice.Pointer || c.Value.Kind == choice.Variant {
 			size++
+		} else if c.Value.Kind == choice.Length && c.Domain.Operations {
+			size += int64(len(n.Kids)) << 32
 		}
 	}
 	for _, kid := range n.Kids {
@@ -42,7 +44,15 @@ func sizeOf(n *recipe.Node) int {
 	return size
 }
 
+// compareChoices finds the first choice that differs, in the order of building.
 func compareChoices(a, b *recipe.Node) int {
+	// The zone and the nanoseconds of a time come before its seconds. Otherwise the
+	// simplest time on a given date would be in whichever zone starts that day first.
+	if last := len(a.Choices) - 1; last >= 0 && len(b.Choices) == last+1 && a.Choices[last].Value.Kind == choice.Instant && b.Choices[last].Value.Kind == choice.Instant {
+		if c := slices.CompareFunc(a.Kids, b.Kids, compareChoices); c != 0 {
+			return c
+		}
+	}
 	if c := slices.CompareFunc(a.Choices, b.Choices, func(x, y recipe.Choice) int {
 		return compareValues(x.Domain, x.Value, y.Value)
 	}); c != 0 {

@@ -5,55 +5,43 @@ import (
 
 	"github.com/compono-go/compono/internal/data/choice"
 	"github.com/compono-go/compono/internal/data/recipe"
+	"github.com/compono-go/compono/internal/search/edit"
 	"github.com/compono-go/compono/seed"
 )
 
-// clearPart replaces a part by its simplest form.
-func (s *Shrinker) clearPart(i int) {
-	if !s.best.At(i).Simplest {
-		s.try(s.best.edit().clear(i))
+// The passes in this file replace a whole part by a simpler one.
+
+// hoist replaces a part of a recursive value by a descendant of the same shape.
+func (s *Shrinker) hoist(i int) {
+	for s.hoistOnce(i) {
 	}
 }
 
-// clearFields clears runs of the parts of a wide struct, array or collection, which
-// costs less than a run for each.
-func (s *Shrinker) clearFields(i int) {
-	if n := s.best.At(i); len(n.Kids) > 4 && n.Stride() == 1 {
-		sweep(func() int { return len(n.Kids) }, func(lo, hi int) bool { return hi-lo <= 2 || s.clearKids(i, lo, hi) })
-	}
-}
-
-// clearKids reports whether the kids of site i from lo up to hi are now the simplest.
-func (s *Shrinker) clearKids(i, lo, hi int) bool {
+func (s *Shrinker) hoistOnce(i int) bool {
 	t := s.best
-	kids := t.Kids(i)
-	if hi > len(kids) {
+	hoists := func(j int) bool { return s.try(t.Edit().Replace(i, t.Sites[j].Node)) }
+	nearest := alikeBelow(t, i, false)
+	if slices.ContainsFunc(nearest, hoists) {
 		return true
 	}
-	if !slices.ContainsFunc(kids[lo:hi], func(kid int) bool { return !t.Sites[kid].Simplest }) {
-		return true
+	if len(nearest) == 0 || t.Sites[i].End-i > smallTree {
+		return false
 	}
-	d := t.edit()
-	parts := d.Node(i).Kids
-	for k := lo; k < hi; k++ {
-		parts[k] = &recipe.Node{Step: parts[k].Step}
+	// Nodes can cancel each other out, as two negations do, and must then go together:
+	// all on the way to a deeper descendant, or all the wrappers of one variant.
+	all := alikeBelow(t, i, true)
+	unwrapped := t.Edit()
+	for _, j := range slices.Backward(append([]int{i}, all...)) {
+		if inner := alikeBelow(t, j, false); len(inner) == 1 && t.Sites[j].Value() == t.Sites[i].Value() {
+			unwrapped.Replace(j, unwrapped.Node(inner[0]))
+		}
 	}
-	return s.try(d)
-}
-
-// hoistDescendant replaces a part by one of the nearest descendants of its shape.
-func (s *Shrinker) hoistDescendant(i int) {
-	for again := true; again; {
-		t := s.best
-		again = slices.ContainsFunc(t.alikeBelow(i, false), func(j int) bool {
-			return s.try(t.edit().replace(i, t.Sites[j].Node).smaller())
-		})
-	}
+	return slices.ContainsFunc(all, hoists) || s.try(unwrapped)
 }
 
 // alikeBelow returns the descendants of site i that have its shape: all of them, or
 // only those with no other one above them.
-func (t *tree) alikeBelow(i int, all bool) []int {
+func alikeBelow(t *edit.Tree, i int, all bool) []int {
 	var found []int
 	for j := i + 1; j < t.At(i).End; j++ {
 		if t.Sites[j].Shape == t.Sites[i].Shape {
@@ -66,163 +54,131 @@ func (t *tree) alikeBelow(i int, all bool) []int {
 	return found
 }
 
-// hoistFurther takes a node out of a recursive value where hoistDescendant cannot.
-// It hoists a deep descendant, or one with its signs changed, or takes away all
-// the wrappers of one variant, which may cancel each other out.
-func (s *Shrinker) hoistFurther(i int) {
-	t := s.best
-	branches := t.alikeBelow(i, true)
-	if len(branches) == 0 || t.Sites[i].End-i > smallTree {
-		return
-	}
-	for _, j := range branches {
-		negated := t.edit().negate(j)
-		if s.try(t.edit().replace(i, t.Sites[j].Node).smaller()) || s.try(negated.replace(i, negated.Node(j)).smaller()) {
-			return
-		}
-	}
-	d := t.edit().smaller()
-	for _, j := range slices.Backward(append([]int{i}, branches...)) {
-		if inner := t.alikeBelow(j, false); len(inner) == 1 && t.Sites[j].Value() == t.Sites[i].Value() {
-			d.replace(j, d.Node(inner[0]))
-		}
-	}
-	s.try(d)
-}
-
-// pruneAndSwap drops a branch of a recursive value and swaps two others, for a
-// failure that needs the rest in another arrangement.
-func (s *Shrinker) pruneAndSwap(i int) {
-	t := s.best
-	if t.At(i).End-i > smallTree {
-		return
-	}
-	branches := t.alikeBelow(i, true)
-	for _, gone := range branches {
-		if t.Sites[gone].Simplest {
-			continue
-		}
-		for _, a := range branches {
-			for _, b := range t.Following(a, 1, func(n site) bool { return n.Parent == t.Sites[a].Parent && n.Shape == t.Sites[a].Shape }) {
-				if s.try(t.edit().clear(gone).swap(a, b).smaller()) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// switchVariant puts another variant in the place of this one: with the same
-// parts, with the same structure, or in its simplest form.
+// switchVariant puts another variant in the place of this one. A later variant can
+// be simpler too, by having fewer parts.
 func (s *Shrinker) switchVariant(i int) {
 	t := s.best
 	for c, was := range t.At(i).Choices {
 		for k := 0; was.Value.Kind == choice.Variant && k < min(len(was.Domain.Variants), 4*few); k++ {
-			if k != int(was.Value.Bits) && s.switchTo(t, i, c, was.Domain.Variant(k)) {
+			if k != int(was.Value.Bits) && s.switchTo(i, c, was.Domain.Variant(k)) {
 				return
 			}
 		}
 	}
 }
 
-func (s *Shrinker) switchTo(t *tree, i, c int, variant choice.Value) bool {
-	switched := func() *draft {
-		d := t.edit()
+// switchTo sets choice c of site i to a variant: with the old parts, with none, with
+// the old structure but the simplest scalars, and with the old parts under new names.
+func (s *Shrinker) switchTo(i, c int, variant choice.Value) bool {
+	t := s.best
+	n := t.Sites[i]
+	switched := func() *edit.Draft {
+		d := t.Edit()
 		d.Node(i).Choices[c].Value = variant
 		return d
 	}
-	bare := switched()
-	bare.Node(i).Choices, bare.Node(i).Kids = bare.Node(i).Choices[:c+1], nil
-	if s.try(switched()) || s.try(bare) || s.try(switched().flatten(i, t.Sites[i].End)) {
+	if s.try(switched()) || s.try(flatten(switched(), i, n.End)) {
 		return true
 	}
-	// The variants may name their parts differently. Only a build tells the new names.
-	if len(t.Sites[i].Kids) == 0 || s.draws {
-		return false
+	o, bare := s.offer(chooseAnew(t.Edit(), i, c, variant).Finish())
+	if o == accepted || bare == nil {
+		return o == accepted
 	}
-	full, _ := s.build(bare)
-	if full == nil {
-		return false
-	}
-	names := index(full).At(i).Kids
-	for skip := range min(len(t.Sites[i].Kids), 2) {
+	names := edit.Index(bare).At(i).Kids
+	for skip := range min(len(n.Kids), 2) {
 		d := switched()
-		d.Node(i).Kids = renamed(t.Sites[i].Kids[skip:], names)
-		if s.try(d) {
+		if d.Node(i).Kids = renamed(n.Kids[skip:], names); s.try(d) {
 			return true
 		}
 	}
 	return false
 }
 
-// resampleVariant tries a few fresh values of each earlier variant, whose simplest
-// form may be the only one that passes.
-func (s *Shrinker) resampleVariant(i int) {
+// chooseAnew sets choice c of site i, and forgets all that the site holds within it.
+func chooseAnew(d *edit.Draft, i, c int, v choice.Value) *edit.Draft {
+	n := d.Node(i)
+	n.Choices[c].Value = v
+	n.Choices, n.Kids = n.Choices[:c+1], nil
+	return d
+}
+
+// flatten makes each scalar in a range of sites the simplest, and keeps the structure.
+func flatten(d *edit.Draft, from, to int) *edit.Draft {
+	for i := from; i < to; i++ {
+		if n := d.Base.Sites[i]; n.CanLower() {
+			d.Set(i, n.Domain().Simplest())
+		}
+	}
+	return d
+}
+
+// redraw lowers a choice that selects what comes after it, and starts that afresh,
+// since the old choices may mean nothing under the new one.
+func (s *Shrinker) redraw(i int) {
 	t := s.best
-	for c, was := range t.At(i).Choices {
+	n := t.At(i)
+	// An earlier variant gets random values, as its simplest may be the only one that passes.
+	for c, was := range n.Choices {
 		for k := 0; was.Value.Kind == choice.Variant && k < min(int(was.Value.Bits), few/2); k++ {
 			for reseed := range seed.Seed(2) {
-				d := t.edit()
-				n := d.Node(i)
-				n.Choices[c].Value = was.Domain.Variant(k)
-				if n.Choices, n.Kids, n.Reseed = n.Choices[:c+1], nil, reseed+1; s.try(d) {
+				d := chooseAnew(t.Edit(), i, c, was.Domain.Variant(k))
+				if d.Node(i).Reseed = reseed + 1; s.try(d) {
 					return
 				}
 			}
 		}
 	}
-}
-
-// lowerAndReset lowers a scalar that may select what comes after it, as a kind or
-// an operator does, and resets the parts that come after it.
-func (s *Shrinker) lowerAndReset(i int) {
-	t := s.best
-	n := t.At(i)
-	if !n.CanLower() || n.Step.Kind == choice.Elem {
+	// A draw, such as a kind or a count, can select the draws after it.
+	if !n.CanLower() || n.Step.Kind != choice.Param || n.End == t.Sites[n.Parent].End {
 		return
 	}
-	rest := t.Sites[n.Parent].End
-	for k := range 4 {
-		v := n.Domain().Nth(k)
-		if compareValues(n.Domain(), v, n.Value()) >= 0 || n.End == rest {
+	for _, v := range simplerValues(n.Last(), few/2) {
+		alone := t.Edit().Set(i, v)
+		alone.Node(n.Parent).Kids = alone.Node(n.Parent).Kids[:n.Slot+1]
+		if s.try(flatten(t.Edit().Set(i, v), n.End, t.Sites[n.Parent].End)) || s.try(alone) || s.tryHard(t.Edit().Set(i, v)) {
 			return
 		}
-		if s.try(t.edit().set(i, v).flatten(n.End, rest)) {
-			return
-		}
-		d := t.edit().set(i, v)
-		parent := d.Node(n.Parent)
-		if parent.Kids = parent.Kids[:n.Slot+1]; s.try(d) {
-			return
-		}
+	}
+	if n.IsInteger() {
+		s.tryHard(t.Edit().Set(i, rayTo(n.Last()).before()))
 	}
 }
 
-// clearTwins clears equal parts together, or the same part of each.
-func (s *Shrinker) clearTwins(i int) {
-	t := s.best
+// simplerValues returns those of a domain's first values that are simpler than c.
+func simplerValues(c recipe.Choice, first int) (values []choice.Value) {
+	for k := range first {
+		if v := c.Domain.Nth(k); compareValues(c.Domain, v, c.Value) < 0 {
+			values = append(values, v)
+		}
+	}
+	return values
+}
+
+// shrinkTwins applies the passes that throw parts away to a part and to all later
+// parts that equal it, at once, for a failure that needs them to stay equal.
+func (s *Shrinker) shrinkTwins(i int) {
+	n := s.best.At(i)
+	if n.Simplest || n.IsScalar() && len(n.Choices) == 1 || len(s.best.Sites) > largeTree || twinsOf(s.best, i) == nil {
+		return
+	}
+	s.original = i
+	defer func() { s.original = 0 }()
+	s.clear(i)
+	s.hoist(i)
+	s.deleteRuns(i)
+	s.switchVariant(i)
+}
+
+func (s *Shrinker) copyToTwins(d *edit.Draft) {
+	if s.original == 0 || d.Finish() == nil {
+		return
+	}
+	for _, j := range twinsOf(d.Base, s.original) {
+		d.Replace(j, d.Node(s.original))
+	}
+}
+
+func twinsOf(t *edit.Tree, i int) []int {
 	n := t.At(i)
-	if n.Simplest || n.IsScalar() && len(n.Choices) == 1 || len(t.Sites) > largeTree {
-		return
-	}
-	twins := t.Following(i, len(t.Sites), func(m site) bool { return m.Shape == n.Shape && compareChoices(m.Node, n.Node) == 0 })
-	if len(twins) == 0 {
-		return
-	}
-	d := t.edit().clear(i)
-	for _, j := range twins {
-		d.clear(j)
-	}
-	if s.try(d) {
-		return
-	}
-	for _, below := range t.alikeBelow(i, false) {
-		d := t.edit().replace(i, t.Sites[below].Node)
-		for _, j := range twins {
-			d.replace(j, t.Sites[below].Node)
-		}
-		if s.try(d) {
-			return
-		}
-	}
+	return t.Following(i, len(t.Sites), func(m edit.Site) bool { return m.Shape == n.Shape && compareChoices(m.Node, n.Node) == 0 })
 }

@@ -8,13 +8,59 @@ import (
 	"github.com/compono-go/compono/internal/search/edit"
 )
 
+// lower lowers a number, a time, a string or an option: first together with the
+// scalars that equal it, then with the integers that are close to it, then alone.
+// Scalars that must stay equal or close could hardly move one at a time.
+func (s *Shrinker) lower(i int) {
+	before := s.best
+	for _, group := range equalsOf(before, i) {
+		if s.best == before {
+			s.scalarAt(group...).lower()
+		}
+	}
+	if near := closeTo(s.best, i); near != nil {
+		s.shifting(i, near).lowerGated()
+	}
+	t := s.best
+	if !t.At(i).CanLower() {
+		return
+	}
+	x := s.scalarAt(i)
+	if x.takes(x.Domain.Simplest()) {
+		return
+	}
+	// If elements have to differ, the best is the simplest value that no other has.
+	if _, _, isElement := t.Element(i); isElement {
+		if v, rank := leastUnused(t, i); x.takes(v) && rank > shortList {
+			return
+		}
+	}
+	x.lower()
+}
+
+// lowerScattered is lower for failing values that do not form a range, such as the
+// numbers with some remainder or the last days of the months.
+func (s *Shrinker) lowerScattered(i int) {
+	before := s.best
+	for _, group := range equalsOf(before, i) {
+		if s.best == before {
+			s.scalarAt(group...).lowerScattered()
+		}
+	}
+	if s.best.At(i).CanLower() {
+		s.scalarAt(i).lowerScattered()
+	}
+	s.clearQualifiers(i)
+}
+
 // scalar is a value that is being lowered, at one site or at several at once.
 type scalar struct {
 	*Shrinker
-	recipe.Choice // the best value so far
-	base          *tree
+	recipe.Choice            // the best value so far
+	base          *edit.Tree // the tree that sites are of
 	sites         []int
-	also          func(*draft) // if set, an edit that goes with each new value
+	// also, if set, makes the edits that go with a new value, or reports that there are none.
+	also func(d *edit.Draft, v choice.Value) bool
 }
 
 func (s *Shrinker) scalarAt(sites ...int) *scalar {
@@ -26,22 +72,27 @@ func (x *scalar) put(v choice.Value) outcome {
 	if !edit.Permits(x.Choice, v) || compareValues(x.Domain, v, x.Value) >= 0 {
 		return unfit
 	}
-	d := x.base.edit()
+	d := x.base.Edit()
 	for _, i := range x.sites {
-		d.force(i, choice.Value{Kind: x.base.Sites[i].Value().Kind, Bits: v.Bits, Text: v.Text})
+		d.Force(i, choice.Value{Kind: x.base.Sites[i].Value().Kind, Bits: v.Bits, Text: v.Text})
 	}
-	if x.also != nil {
-		x.also(d)
+	if x.also != nil && !x.also(d, v) {
+		return unfit
 	}
 	o := x.attempt(d)
 	if o == accepted {
 		x.Value = v
+		// Build on a repair, unless that has changed the numbers of the other sites.
+		if len(x.sites) == 1 && x.also == nil && x.best.At(x.sites[0]).Value() == v {
+			x.base = x.best
+		}
 	}
 	return o
 }
 
 func (x *scalar) takes(v choice.Value) bool { return x.put(v) == accepted }
 
+// lower searches on the assumption that the failing values form a range.
 func (x *scalar) lower() {
 	if x.takes(x.Domain.Simplest()) {
 		return
@@ -68,93 +119,25 @@ func (x *scalar) lowerOption() {
 	}
 }
 
-// lowerHard tries the first few values one by one, then the searches that do not
-// take the failures for a range.
-func (x *scalar) lowerHard() {
-	for k := range few {
-		if x.takes(x.Domain.Nth(k)) {
-			return
-		}
+// lowerScattered tries the first few values one by one, and then what suits the kind.
+func (x *scalar) lowerScattered() {
+	if slices.ContainsFunc(simplerValues(x.Choice, few), x.takes) {
+		return
 	}
 	switch kind := x.Value.Kind; {
 	case x.Domain.Options != nil:
 	case kind.Integer():
-		x.lowerIntegerHard()
+		x.lowerScatteredInteger()
 	case kind == choice.Float:
-		x.lowerFloatHard()
+		x.lowerScatteredFloat()
 	case kind == choice.Text || kind == choice.Bytes:
-		x.lowerTextHard()
-	}
-}
-
-// lowerScalar lowers one number, time, string or option. An element first tries
-// the simplest value that no other has, which is the best if they have to differ.
-func (s *Shrinker) lowerScalar(i int) {
-	t := s.best
-	if !t.At(i).CanLower() {
-		return
-	}
-	x := s.scalarAt(i)
-	if x.takes(x.Domain.Simplest()) {
-		return
-	}
-	if _, _, isElement := t.Element(i); isElement {
-		if v, rank := t.leastUnused(i); x.takes(v) && rank > shortList {
-			return
-		}
-	}
-	x.lower()
-}
-
-// leastUnused returns the simplest value that no other scalar of the name of site i
-// has, and how many are simpler.
-func (t *tree) leastUnused(i int) (v choice.Value, rank int) {
-	n := t.Sites[i]
-	isRival := func(j int) bool {
-		return j != i && t.Sites[j].Step.Name == n.Step.Name && t.Sites[j].Step.Kind == n.Step.Kind
-	}
-	for v = n.Domain().Simplest(); rank < len(t.Sites) && slices.ContainsFunc(t.Holding(v), isRival); v = n.Domain().Nth(rank) {
-		rank++
-	}
-	return v, rank
-}
-
-// isLeastUnused reports whether site i is as low as it can be in a long list of
-// distinct values. The passes would spend a hundred runs on each of those in vain.
-func (t *tree) isLeastUnused(i int) bool {
-	if !t.Sites[i].CanLower() {
-		return false
-	}
-	v, rank := t.leastUnused(i)
-	return rank > shortList && v == t.Sites[i].Value()
-}
-
-// lowerScalarHard is lowerScalar and lowerEquals for failures that are not a range.
-func (s *Shrinker) lowerScalarHard(i int) {
-	before := s.best
-	for _, group := range before.equalsOf(i) {
-		if s.best == before {
-			s.scalarAt(group...).lowerHard()
-		}
-	}
-	if s.best.At(i).CanLower() {
-		s.scalarAt(i).lowerHard()
-	}
-}
-
-// lowerEquals lowers equal scalars together.
-func (s *Shrinker) lowerEquals(i int) {
-	before := s.best
-	for _, group := range before.equalsOf(i) {
-		if s.best == before {
-			s.scalarAt(group...).lower()
-		}
+		x.lowerScatteredText()
 	}
 }
 
 // equalsOf returns the groups of equal scalars that start at site i: all of them,
 // and those in fields of the same name, since the others may be equal by chance.
-func (t *tree) equalsOf(i int) [][]int {
+func equalsOf(t *edit.Tree, i int) [][]int {
 	n := t.At(i)
 	if !n.CanLower() {
 		return nil
@@ -174,41 +157,43 @@ func (t *tree) equalsOf(i int) [][]int {
 	return groups
 }
 
-// relabel exchanges a value with a simpler one everywhere, or in all fields of its
-// name. That keeps which scalars are equal, as the keys of operations need.
-func (s *Shrinker) relabel(i int) {
-	t := s.best
+// closeTo returns the next few integers that are much closer to the one at site i
+// than that is to its simplest value.
+func closeTo(t *edit.Tree, i int) []int {
 	n := t.At(i)
-	if !n.CanLower() {
-		return
+	if !n.IsInteger() || !n.CanLower() {
+		return nil
 	}
-	for k := range few / 2 {
-		simpler := n.Domain().Nth(k)
-		if compareValues(n.Domain(), simpler, n.Value()) >= 0 {
-			return
-		}
-		if s.try(t.exchange(i, simpler, false)) || s.try(t.exchange(i, simpler, true)) {
-			return
-		}
-		// If they are indices, the elements that they refer to change places too.
-		if list, _, ok := t.Element(i); ok && n.IsInteger() && max(n.Value().Bits, simpler.Bits) < uint64(t.Sites[list].Len()) {
-			kids := t.Kids(list)
-			if t.Sites[list].Stride() == 1 && s.try(t.exchange(i, simpler, false).swap(kids[n.Value().Bits], kids[simpler.Bits])) {
-				return
-			}
-		}
+	near := slices.DeleteFunc(numbersAfter(t, i, few), func(j int) bool {
+		return gap(n.Value(), t.Sites[j].Value()) > rayTo(n.Last()).length/4
+	})
+	if len(near) == 0 {
+		return nil
 	}
+	return near
 }
 
-// exchange puts v where the value of site i is, and that value where v is.
-func (t *tree) exchange(i int, v choice.Value, anyName bool) *draft {
-	d, n := t.edit(), t.Sites[i]
-	for _, change := range [][2]choice.Value{{n.Value(), v}, {v, n.Value()}} {
-		for _, j := range t.Holding(change[0]) {
-			if (anyName || t.Sites[j].Step.Name == n.Step.Name) && t.Sites[j].Domain().Allows(change[1]) {
-				d.set(j, change[1])
-			}
+// leastUnused returns the simplest value that no other scalar of the name of site i
+// has, and how many values are simpler than that.
+func leastUnused(t *edit.Tree, i int) (v choice.Value, rank int) {
+	n := t.Sites[i]
+	isRival := func(j int) bool {
+		return j != i && t.Sites[j].Step.Name == n.Step.Name && t.Sites[j].Step.Kind == n.Step.Kind
+	}
+	for v = n.Domain().Simplest(); rank < len(t.Sites) && slices.ContainsFunc(t.Holding(v), isRival); v = n.Domain().Nth(rank) {
+		if rank++; rank > 1 && v == n.Domain().Simplest() {
+			return v, 0 // the domain has come round: every value is in use
 		}
 	}
-	return d
+	return v, rank
+}
+
+// isLeastUnused reports whether site i is as low as it can be in a long list of
+// distinct values. The passes would spend a hundred runs on each of those in vain.
+func isLeastUnused(t *edit.Tree, i int) bool {
+	if !t.Sites[i].CanLower() {
+		return false
+	}
+	v, rank := leastUnused(t, i)
+	return rank > shortList && v == t.Sites[i].Value()
 }

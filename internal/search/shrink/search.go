@@ -1,6 +1,12 @@
 package shrink
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
+
+// The searches in this file know nothing of trees. They work on positions in a
+// sequence or on numbers from 0 up, and are given a function that tries one.
 
 // sweep applies edit to as much of a sequence as it will take: to all of it, or
 // else to each half. One item that must stay costs about 2 log n tries. Both halves
@@ -37,23 +43,11 @@ func trim(lo, hi int, cut func(lo, hi int) bool) {
 	}
 }
 
-// descent searches for the least number that fails, where try(k) tries the case
-// for k and the best case stands for hi.
-type descent struct {
-	try    func(k uint64) outcome
-	lo, hi uint64 // what is below lo is taken to pass
-	reach  uint64 // how many unfit numbers in a row to step over
-}
-
-func (s *Shrinker) descent(n uint64, try func(k uint64) outcome) *descent {
-	// An unfit number costs no run, but it does cost a build of the whole tree.
-	const nodesToSpare = 1 << 14
-	return &descent{try: try, hi: n, reach: uint64(min(max(nodesToSpare/len(s.best.Sites), 2), 256))}
-}
-
-// descend lowers n. Most numbers end small, so it
-// looks there first. It bisects only if some number just below fails too: one that
-// must equal another would waste 64 runs.
+// descend looks for the least number that fails, given that n does, on the assumption
+// that all numbers between the two fail as well.
+//
+// Most numbers end small, so it looks there first. It bisects only if some smaller
+// number fails too: a number that must equal another would waste 64 runs.
 func (s *Shrinker) descend(n uint64, try func(k uint64) outcome) {
 	var failures, spacing uint64
 	d := s.descent(n, func(k uint64) outcome {
@@ -72,8 +66,23 @@ func (s *Shrinker) descend(n uint64, try func(k uint64) outcome) {
 		d.bisect()
 	}
 	if failures >= 4 && spacing == 1 {
-		s.edges[d.hi] = true
+		s.numbers.edges[d.hi] = max(s.numbers.edges[d.hi], n)
 	}
+}
+
+// descent is the state of a search for the least number that fails. A number can be
+// unfit, as when a filter rejects it. That tells nothing, so the search steps over it.
+type descent struct {
+	try   func(k uint64) outcome
+	lo    uint64 // what is below it is taken to pass
+	hi    uint64 // it fails
+	reach uint64 // how many unfit numbers in a row to step over
+}
+
+func (s *Shrinker) descent(n uint64, try func(k uint64) outcome) *descent {
+	// An unfit number costs no run, but it does cost a build of the whole tree.
+	const nodesToSpare = 1 << 14
+	return &descent{try: try, hi: n, reach: uint64(min(max(nodesToSpare/len(s.best.Sites), 2), 256))}
 }
 
 // probe tries the first number from k up that fits.
@@ -122,34 +131,65 @@ func (d *descent) bisect() {
 	}
 }
 
-// descendHard lowers a number whose failures are not a range: those with some
-// bits, or with some remainder.
-func (s *Shrinker) descendHard(n uint64, try func(k uint64) outcome) {
-	isEdge := s.edges[n]
+// numberHints is what the searches have learned about the numbers that fail. It
+// tells descendScattered how many runs a number is worth.
+type numberHints struct {
+	// edges holds each number at which descend has stopped after many failures with no
+	// common spacing, so that it looks like the low end of a range. The value is the
+	// greatest number that is known to fail in that range.
+	edges map[uint64]uint64
+	// scattered is set once a number has failed below one at which descend had stopped.
+	scattered bool
+}
+
+func newNumberHints() numberHints { return numberHints{edges: map[uint64]uint64{}} }
+
+// descendScattered lowers a number whose failures do not form a range.
+func (s *Shrinker) descendScattered(n uint64, try func(k uint64) outcome) {
+	top, isEdge := s.numbers.edges[n]
+	takes := func(k uint64) bool { return k < n && try(k) == accepted }
+	found := rescale(n, takes) || clearBits(n, takes) || slices.ContainsFunc(strides(n, isEdge), func(stride uint64) bool {
+		if stride == 0 || !takes(n-stride) {
+			return false
+		}
+		s.descend(n/stride-1, func(k uint64) outcome { return try(n%stride + k*stride) })
+		return true
+	})
+	// A range that is narrow for its place is likely to be one of many.
+	isNarrow := isEdge && top-n < n/100
+	if found || (s.numbers.scattered || isNarrow) && sample(n, takes) {
+		s.numbers.scattered = true
+	}
+}
+
+// rescale keeps the leading digits of a large number, as a bug in rounding or in
+// units needs. It rounds up, since n is the low end of what fails.
+func rescale(n uint64, takes func(uint64) bool) bool {
+	return n > 1000 && slices.ContainsFunc([]uint64{1000, 1024, 10}, func(unit uint64) bool { return takes((n-1)/unit + 1) })
+}
+
+// clearBits clears each bit that it can, until a few in a row are needed.
+func clearBits(n uint64, takes func(uint64) bool) (found bool) {
 	for bit, needed := uint64(1)<<63, 0; bit > 0 && needed < few; bit >>= 1 {
 		if n&bit == 0 {
 			continue
 		}
-		if needed++; try(n&^bit) == accepted {
-			n, needed = n&^bit, 0
+		if needed++; takes(n &^ bit) {
+			n, needed, found = n&^bit, 0, true
 		}
 	}
-	for _, stride := range strides(n, isEdge) {
-		if 0 < stride && stride <= n && try(n-stride) == accepted {
-			s.descend(n/stride-1, func(k uint64) outcome { return try(n%stride + k*stride) })
-			return
-		}
-	}
+	return found
 }
 
-// strides returns the amounts that are worth taking from n. An edge, which had many
-// failures above it with no common spacing, gets only the usual ones.
+// strides returns the amounts that are worth taking from n, to keep its remainder by
+// some modulus. An edge is unlikely to have one, and gets only the usual ones.
 func strides(n uint64, isEdge bool) []uint64 {
-	all := []uint64{2, 3, 4, 5, 6, 7, 8, 10, 16, 60, 100, 256, 1000, 86400}
+	const day = 24 * 60 * 60
+	all := []uint64{2, 3, 4, 5, 6, 7, 8, 10, 16, 60, 100, 256, 1000, day}
 	if isEdge {
 		return all
 	}
-	all = append(all, 9, 11, 12, 13, 14, 15, 360, 7*86400, n/2, n/3, n/10)
+	all = append(all, 9, 11, 12, 13, 14, 15, 360, 7*day, n/2, n/3, n/10)
 	if n < 1000 {
 		return all
 	}
@@ -162,4 +202,19 @@ func strides(n uint64, isEdge bool) []uint64 {
 		product *= prime
 	}
 	return append(all, product)
+}
+
+// sample is the last resort, for failures with no pattern that the others know. It
+// tries evenly spaced numbers from the least up: below n, and then in its top eighth.
+func sample(n uint64, takes func(uint64) bool) bool {
+	const points = 64
+	for _, width := range []uint64{n, n / 8} {
+		step := width/points | 1 // an odd step meets more remainders
+		for k := uint64(1); n > 1000 && k < points; k++ {
+			if takes(n - width + k*step) {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/compono-go/compono/internal/data/choice"
@@ -149,9 +150,10 @@ func (x *scalar) lowerMatch() {
 	}
 }
 
-// lowerTextHard sorts a text. In a short one it deletes, swaps and adds up pairs of letters.
-func (x *scalar) lowerTextHard() {
+// lowerScatteredText sorts a text. In a short one it deletes, swaps and adds up pairs of letters.
+func (x *scalar) lowerScatteredText() {
 	x.lowerNumerals()
+	x.lowerInCategories()
 	kind := x.Value.Kind
 	if kind == choice.Bytes {
 		x.lowerCounts()
@@ -197,6 +199,38 @@ func (x *scalar) lowerNumerals() {
 	}
 }
 
+// lowerInCategories replaces each rune beyond ASCII by the first ones that share its
+// Unicode category. The digits, the spaces or the capitals lie scattered among the
+// code points, where a bisection stops at the start of whichever script it is in.
+func (x *scalar) lowerInCategories() {
+	const members, runes = 64, 4
+	wide := slices.DeleteFunc([]rune(x.Value.Text), func(r rune) bool { return r <= utf8.RuneSelf })
+	slices.Sort(wide)
+	wide = slices.Compact(wide)
+	for _, was := range wide[:min(len(wide), runes)] {
+		category, tried := categoryOf(was), 0
+		for r := rune(utf8.RuneSelf); x.Value.Kind == choice.Text && r < was && tried < members; r++ {
+			if !unicode.Is(category, r) {
+				continue
+			}
+			if tried++; x.takes(choice.TextValue(strings.ReplaceAll(x.Value.Text, string(was), string(r)))) {
+				break
+			}
+		}
+	}
+}
+
+// categoryOf returns the general category of r, such as Nd for the decimal digits.
+func categoryOf(r rune) *unicode.RangeTable {
+	for name, table := range unicode.Categories {
+		// The other names are of unions, such as N and LC.
+		if len(name) == 2 && unicode.IsLower(rune(name[1])) && unicode.Is(table, r) {
+			return table
+		}
+	}
+	return &unicode.RangeTable{}
+}
+
 // exchanged returns text with each a for a b, and each b for an a.
 func exchanged(text []rune, a, b rune) []rune {
 	return replaced(replaced(replaced(text, a, -1), b, a), -1, b)
@@ -215,11 +249,7 @@ func (x *scalar) lowerCounts() {
 			}
 			x.descend(uint64(count-least), func(k uint64) outcome {
 				gone := count - least - int(k)
-				shorter := rest[:len(rest)-gone]
-				if fromFront {
-					shorter = rest[gone:]
-				}
-				return x.put(choice.Value{Kind: choice.Bytes, Text: head + string([]byte{byte(count - gone)}) + shorter})
+				return x.put(choice.Value{Kind: choice.Bytes, Text: head + string([]byte{byte(count - gone)}) + dropBytes(rest, gone, fromFront)})
 			})
 		}
 	}

@@ -1,84 +1,104 @@
 package shrink
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/compono-go/compono/internal/data/choice"
+	"github.com/compono-go/compono/internal/data/mix"
 	"github.com/compono-go/compono/internal/data/recipe"
+	"github.com/compono-go/compono/internal/search/edit"
 	"github.com/compono-go/compono/seed"
 )
 
-// A variation changes site i of a draft, if its rules allow. Neighbouring sites
-// have different turns, and get different values, so that equal ones come apart.
-type variation func(d *draft, i, turn int)
-
-// variations are what a leaf has to withstand to count as not mattering.
-var variations = []variation{
-	nudge,
-	func(d *draft, i, turn int) { extreme(d, i, turn%2 == 0) },
-	func(d *draft, i, turn int) { extreme(d, i, turn%2 == 1) },
-	resample,
-	func(d *draft, i, turn int) { resample(d, i, -turn-2) },
-}
+// A variation changes one choice of a draft, if its rules allow. Explain uses them.
+type variation func(d *edit.Draft, at spot)
 
 // nudge takes the next simplest value, such as 1 for 0, or an empty slice for nil.
-func nudge(d *draft, i, _ int) {
-	n := d.Base.Sites[i]
+func nudge(d *edit.Draft, at spot) {
+	n := d.Base.Sites[at.site]
 	for k := range 3 {
-		if v := n.Domain().Nth(k); v != n.Value() {
-			d.set(i, v)
+		if v := n.Domain().Nth(k); v != n.Value() && n.Domain().Allows(v) {
+			d.Set(at.site, v)
 			return
 		}
 	}
 }
 
 // extreme takes a value at one end of the domain, or fills what is nil or empty.
-func extreme(d *draft, i int, high bool) {
-	n := d.Base.Sites[i]
-	domain := n.Domain()
-	lo, hi := bounds(domain)
-	v := lo
-	if high {
-		v = hi
+// Neighbouring sites go to opposite ends, so that equal ones come apart.
+func extreme(evenGoHigh bool) variation {
+	return func(d *edit.Draft, at spot) {
+		n := d.Base.Sites[at.site]
+		if v := extremeOf(n.Domain(), at.site%2 == 0 == evenGoHigh); v != n.Value() && n.Domain().Allows(v) {
+			d.Set(at.site, v)
+		}
 	}
+}
+
+func extremeOf(d *choice.Domain, high bool) choice.Value {
+	var lo, hi choice.Value
 	switch {
-	case domain.Options != nil:
-		v = domain.Options[len(domain.Options)/2]
-		if high {
-			v = domain.Options[len(domain.Options)-1]
-		}
-	case domain.Kind == choice.Text || domain.Kind == choice.Bytes:
-		v, _ = domain.Nearest(choice.TextValue("Z 9"))
-		if high {
-			v, _ = domain.Nearest(choice.TextValue(strings.Repeat("é~\n", 25)))
-		}
-	case domain.Kind == choice.Length:
-		v = choice.LengthValue(int(min(domain.Min+1, domain.Max)))
-		if high {
-			v = choice.LengthValue(int(min(domain.Min+few, domain.Max)))
-		}
-	case domain.Kind == choice.Pointer || domain.Kind == choice.Variant || domain.Kind == choice.Bool:
-		v = domain.Nth(1)
+	case d.Options != nil:
+		lo, hi = d.Options[len(d.Options)/2], d.Options[len(d.Options)-1]
+	case d.Kind == choice.Text || d.Kind == choice.Bytes:
+		lo, _ = d.Nearest(choice.TextValue("Z 9"))
+		hi, _ = d.Nearest(choice.TextValue(strings.Repeat("é~\n", 25)))
+	case d.Kind == choice.Length:
+		lo, hi = choice.LengthValue(int(min(d.Min+1, d.Max))), choice.LengthValue(int(min(d.Min+few, d.Max)))
+	case d.Kind == choice.Pointer || d.Kind == choice.Variant || d.Kind == choice.Bool:
+		return d.Nth(1)
+	default:
+		lo, hi = bounds(d)
 	}
-	if !domain.Allows(v) || v.Kind == choice.Nil {
-		resample(d, i, len(d.Base.Sites)+i)
-	} else if v != n.Value() {
-		d.set(i, v)
+	if high {
+		return hi
 	}
+	return lo
 }
 
-// resample takes what the default distribution gives.
-func resample(d *draft, i, turn int) {
-	n := d.Node(i)
-	n.Choices, n.Reseed = n.Choices[:len(n.Choices)-1], seed.Seed(turn+1)
-}
+// lengthen adds the simplest element to a collection.
+func lengthen(d *edit.Draft, at spot) { extend(d, at.site, 1, 0) }
 
-// lengthen adds an element to a collection.
-func lengthen(d *draft, i, _ int) {
-	if n := d.Base.Sites[i]; uint64(n.Len()) < n.Domain().Max {
+// extend adds elements to a collection, as far as it has room. They are the simplest
+// ones, or random ones if reseed is not 0.
+func extend(d *edit.Draft, i, count int, reseed seed.Seed) {
+	n := d.Base.Sites[i]
+	if n.Len() == 0 {
+		return
+	}
+	for range min(count, int(n.Domain().Max)-n.Len()) {
 		list := d.Resize(i)
 		for k := range n.Stride() {
-			list.Kids = append(list.Kids, &recipe.Node{Step: n.Kids[k].Step})
+			list.Kids = append(list.Kids, &recipe.Node{Step: n.Kids[k].Step, Reseed: reseed})
+		}
+	}
+}
+
+// resample returns the variation that takes what the default distribution gives. A
+// collection that holds a mark keeps its elements up to the last mark, and gets a
+// random number of fresh ones after them.
+func (e *explainer) resample(reseed seed.Seed) variation {
+	return func(d *edit.Draft, at spot) {
+		t := d.Base
+		site := t.Sites[at.site]
+		if site.Len() == 0 || !e.kidsHoldMark(at.site) {
+			n := d.Node(at.site)
+			if n.Choices, n.Reseed = n.Choices[:at.choice], reseed; e.isHolder(at) {
+				n.Kids = nil
+			}
+			return
+		}
+		random := mix.Split(uint64(reseed)<<32 + uint64(at.site))
+		if random.Below(4) > 0 {
+			extend(d, at.site, 1+random.Below(few), reseed)
+			return
+		}
+		for k, kid := range slices.Backward(t.Kids(at.site)) {
+			if needed := max(k/site.Stride()+1, int(site.Domain().Min)); e.holdsMark[kid] {
+				d.Cut(at.site, needed, site.Len())
+				return
+			}
 		}
 	}
 }
