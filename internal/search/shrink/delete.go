@@ -18,8 +18,8 @@ func hasLoop(n edit.Site) bool {
 	return slices.ContainsFunc(n.Kids, func(kid *recipe.Node) bool { return kid.Step.Kind == choice.Param && kid.Step.Index > 0 })
 }
 
-// deletable returns the number of elements, entries or draws of n that cut can
-// delete from, which is 0 if none can go.
+// deletable returns the number of elements, entries or draws of n if any of them can
+// go, and otherwise 0.
 func deletable(n edit.Site) int {
 	switch {
 	case canShorten(n):
@@ -30,20 +30,15 @@ func deletable(n edit.Site) int {
 	return 0
 }
 
-// cut returns a draft without the parts of site i from lo up to hi. The draft has no
-// edit if they do not exist or a rule needs them.
-func (s *Shrinker) cut(i, lo, hi int) *edit.Draft {
-	n := s.best.At(i)
-	if count := deletable(n); hi > count || n.Len() > 0 && uint64(count-(hi-lo)) < n.Domain().Min {
-		return s.best.Edit()
-	}
-	return s.best.Edit().Cut(i, lo, hi)
+// canCut reports whether n has parts up to position hi, and can do without so many.
+func canCut(n edit.Site, hi, count int) bool {
+	return hi <= deletable(n) && (n.Len() == 0 || uint64(n.Len()-count) >= n.Domain().Min)
 }
 
 // deleteRuns deletes runs of elements, or of the draws of a loop. A long run that has
 // to stay is cleared if it can be, since equal elements are cheap to count down.
 func (s *Shrinker) deleteRuns(i int) {
-	cut := func(lo, hi int) bool { return s.try(s.cut(i, lo, hi)) }
+	cut := func(lo, hi int) bool { return canCut(s.best.At(i), hi, hi-lo) && s.try(s.best.Edit().Cut(i, lo, hi)) }
 	if n := s.best.At(i); hasLoop(n) {
 		// Only whole turns of the loop can go.
 		turn := turnOf(n)
@@ -66,35 +61,86 @@ func (s *Shrinker) deleteRuns(i int) {
 	})
 }
 
-// deleteGroups deletes parts that can only go together, such as a push and its pop:
-// each short run, and each pair. A Func that recurs on one Source leaves no trace of
-// where its parts begin and end, so among draws it tries longer runs too.
+// deleteGroups deletes parts that can only go together, such as a push and its pop.
+// It tries each group by itself, and then with a number lowered by one that may call
+// for the group, such as a capacity.
 func (s *Shrinker) deleteGroups(i int) {
 	t := s.best
-	n := t.At(i)
+	groups := groupsOf(t.At(i))
+	if groups == nil {
+		return
+	}
+	for _, setting := range append([]int{0}, settingsFor(t, i)...) {
+		for _, g := range groups {
+			// What works once often works again, as a capacity goes down step by step.
+			for s.deleteGroup(i, g, setting) {
+			}
+			if s.best != t {
+				return
+			}
+		}
+	}
+}
+
+// A group is some stretches of a sequence, each from one position up to another.
+type group [][2]int
+
+// groupsOf returns each short run, each start and each near pair of the parts of n. A
+// Func that recurs on one Source leaves no trace of where its parts begin and end, so
+// among draws it returns the long runs too.
+func groupsOf(n edit.Site) (groups []group) {
 	starts, longest := runStarts(n), 3
 	if len(starts) > 4*longList {
-		return
+		return nil
 	}
 	if hasLoop(n) && len(starts) <= longList {
 		longest = len(starts)
 	}
 	for width := 1; width <= longest; width++ {
-		for _, lo := range slices.Backward(starts) {
-			if s.tryHard(s.cut(i, lo, lo+width)) {
-				s.deleteGroups(i)
-				return
-			}
+		for _, lo := range starts {
+			groups = append(groups, group{{lo, lo + width}})
 		}
 	}
 	for k, a := range starts {
+		if a > longest {
+			groups = append(groups, group{{0, a}})
+		}
 		for _, b := range starts[k+1 : min(k+1+shortList*shortList/len(starts), len(starts))] {
-			if d := s.cut(i, a, a+1); d.Touched() > 0 && n.Len() > 0 && s.tryHard(d.Cut(i, b, b+1)) {
-				s.deleteGroups(i)
-				return
+			if n.Len() > 0 {
+				groups = append(groups, group{{a, a + 1}, {b, b + 1}})
 			}
 		}
 	}
+	return groups
+}
+
+// settingsFor returns the first few integers that may govern the sequence at site i:
+// those before it that are in no collection, or the first of its own draws.
+func settingsFor(t *edit.Tree, i int) (settings []int) {
+	for j := 1; j <= i+1 && len(settings) < 2; j++ {
+		if _, _, isElement := t.Element(j); t.Sites[j].IsInteger() && t.Sites[j].CanLower() && !isElement {
+			settings = append(settings, j)
+		}
+	}
+	return settings
+}
+
+// deleteGroup deletes a group from site i, and lowers the setting at a site unless that is 0.
+func (s *Shrinker) deleteGroup(i int, g group, setting int) bool {
+	t := s.best
+	d, gone := t.Edit(), 0
+	if n := t.At(setting); setting > 0 && n.IsInteger() && n.CanLower() {
+		d.Set(setting, rayTo(n.Last()).before())
+	} else if setting > 0 {
+		return false
+	}
+	for _, stretch := range g {
+		if gone += stretch[1] - stretch[0]; !canCut(t.At(i), stretch[1], gone) {
+			return false
+		}
+		d.Cut(i, stretch[0], stretch[1])
+	}
+	return s.tryHard(d)
 }
 
 // runStarts returns the positions at which it is worth deleting from n. Of a run of

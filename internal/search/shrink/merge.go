@@ -22,7 +22,7 @@ func (s *Shrinker) mergeOnce(i int) bool {
 		return false
 	}
 	list, position, ok := t.Element(i)
-	if !ok || !canShorten(t.Sites[list]) {
+	if !ok || !canShorten(t.Sites[list]) || isLeastUnused(t, i, 2) {
 		return false
 	}
 	if from.Len() > 0 && t.Sites[list].Shape == from.Shape {

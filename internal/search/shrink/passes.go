@@ -79,7 +79,7 @@ func (s *Shrinker) applyTier(tier []pass, isFirst bool) {
 		s.checkTime()
 		if isInsideRun(s.best, i) {
 			i = s.best.Sites[i].End - 1
-		} else if isFirst || !isLeastUnused(s.best, i) {
+		} else if isFirst || !isLeastUnused(s.best, i, shortList) {
 			for _, p := range tier {
 				p.apply(s, i)
 			}

@@ -16,7 +16,7 @@ import (
 // the usual ones, and gives each up after a few runs.
 func (s *Shrinker) lowerRelated(i int) {
 	switch n := s.best.At(i); {
-	case n.IsNumber() && n.Value().Bits != 0:
+	case n.IsNumber() && n.Value().Bits != 0 && !isLeastUnused(s.best, i, 2):
 		_ = s.relateNumbers(i) || n.IsInteger() && n.CanLower() && (s.shiftAll(i) || s.relateToTexts(i))
 	case n.IsText() && n.CanLower():
 		s.relateTexts(i)
@@ -87,7 +87,8 @@ func (s *Shrinker) relateNumbers(i int) bool {
 		traded.also = func(d *edit.Draft, _ choice.Value) bool { return d.Set(j, farthest(second)) != nil }
 		// A distance can be kept with the second on the other side.
 		mirrored := plus(first.Value(), first.Value().Bits-second.Value().Bits)
-		if traded.lowerGated() || first.IsInteger() && s.try(t.Edit().Set(j, mirrored)) {
+		isSmall := first.IsInteger() && rayTo(first.Last()).length <= 1
+		if !isSmall && traded.lowerGated() || first.IsInteger() && s.try(t.Edit().Set(j, mirrored)) {
 			return true
 		}
 	}

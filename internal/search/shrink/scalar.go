@@ -188,12 +188,13 @@ func leastUnused(t *edit.Tree, i int) (v choice.Value, rank int) {
 	return v, rank
 }
 
-// isLeastUnused reports whether site i is as low as it can be in a long list of
-// distinct values. The passes would spend a hundred runs on each of those in vain.
-func isLeastUnused(t *edit.Tree, i int) bool {
+// isLeastUnused reports whether site i has the simplest value that no other scalar of
+// its name has, and more than so many values are simpler. Then the values most likely
+// have to be distinct, and runs to lower this one would be spent in vain.
+func isLeastUnused(t *edit.Tree, i, simpler int) bool {
 	if !t.Sites[i].CanLower() {
 		return false
 	}
 	v, rank := leastUnused(t, i)
-	return rank > shortList && v == t.Sites[i].Value()
+	return rank > simpler && v == t.Sites[i].Value()
 }
