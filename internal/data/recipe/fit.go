@@ -2,6 +2,8 @@ package recipe
 
 import (
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/compono-go/compono/internal/data/choice"
 	"github.com/compono-go/compono/seed"
@@ -20,7 +22,8 @@ const retryLengths = 12
 //
 //   - Elements count by position, and draws by name and order, so an edit need not
 //     renumber them.
-//   - A value that does not fit is clamped, or else is the simplest.
+//   - A value that does not fit is clamped, or else is the simplest. One of a list
+//     of options that has changed keeps its position.
 //   - A pointer or a variant may be missing or extra, so that a node can replace
 //     an ancestor of the same shape.
 //   - What the tree lacks is the simplest, or is sampled under [Node.Reseed].
@@ -187,14 +190,26 @@ func fitted(c Choice, d *choice.Domain) (choice.Value, bool) {
 		if i := slices.IndexFunc(d.Variants, func(a choice.Alternative) bool { return a.Name == v.Text }); i >= 0 {
 			return d.Variant(i), true
 		}
+		if isByPosition(v) && len(d.Variants) > 0 && isByPosition(d.Variant(0)) {
+			return d.Variant(min(int(v.Bits), len(d.Variants)-1)), true
+		}
 		return v, false
 	case v.Kind == choice.Nil:
 		return d.Simplest(), true
 	case v.Kind == choice.Pointer || d.Kind == choice.Variant:
 		return v, false
+	case d.Options != nil && c.Domain != nil && slices.Contains(c.Domain.Options, v):
+		// The options come from earlier draws, which the edit has changed.
+		return d.Options[min(slices.Index(c.Domain.Options, v), len(d.Options)-1)], true
 	default:
 		return d.Nearest(v)
 	}
+}
+
+// isByPosition reports whether a variant is named "index/count". That name changes
+// when an edit takes an item from the list that a OneOf was given.
+func isByPosition(v choice.Value) bool {
+	return strings.HasPrefix(v.Text, strconv.FormatUint(v.Bits, 10)+"/")
 }
 
 // wasWide reports whether c is a value that only a recipe or an example can hold,
