@@ -90,6 +90,7 @@ var rows = []struct {
 
 	{`dive,required; dive,min=2,max=4; min=1,max=3,dive,omitempty,min=2; omitempty,min=2,dive,ne=0; unique; unique,min=3,dive,oneof=1 2 3`,
 		typesOf([]int{}, []string{}, []*uint8{}, map[string]int{}, [3]int{}, new([]string))},
+	{`unique,min=20,dive,min=1,max=40`, typesOf([]int{}, []*uint{})},
 	{`dive,min=1,dive,email; required,dive,required,dive,required`, typesOf([][]string{}, map[int][]string{})},
 	{`dive,keys,alpha,max=5,endkeys,required; min=2,dive,keys,oneof=a b c,endkeys; dive,keys,uuid4,endkeys,max=2`, typesOf(map[string]string{}, map[name]*int{})},
 	{`dive; required,dive,required; min=1,dive,omitempty; unique=ID,dive; unique=Name,min=4,dive,required`, typesOf([]person{}, []*person{}, map[string]person{})},

@@ -176,6 +176,9 @@ func (g generator) collection(t reflect.Type, d *demand, u, filled union) (made 
 	if n.Elem, err = g.generate(d.elems); err != nil {
 		return nil, fmt.Errorf("for its elements, %w", err)
 	}
+	if !slices.ContainsFunc(filled, func(s set) bool { return s.identity == nil && !s.omitted }) {
+		n.Identity = filled[len(filled)-1].identity
+	}
 	if t.Kind() == reflect.Array {
 		return g.orZero(t, u, n), nil
 	}

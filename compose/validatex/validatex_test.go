@@ -186,6 +186,20 @@ func TestOtherRules(t *testing.T) {
 	})
 }
 
+func TestUniqueAppliesToATaggedField(t *testing.T) {
+	type seat struct {
+		Number int `validate:"min=1,max=400"`
+		Next   int `validate:"gtfield=Number,max=1000"`
+	}
+	numbers, nexts := map[int]bool{}, map[int]bool{}
+	for _, v := range many[seat](t, tags, compose.Unique[seat]("Number"), compose.Unique[seat]("Next")) {
+		if numbers[v.Number] || nexts[v.Next] || v.Number > 400 || v.Next <= v.Number {
+			t.Fatalf("got %+v", v)
+		}
+		numbers[v.Number], nexts[v.Next] = true, true
+	}
+}
+
 func TestARuleMakesUpForAnUnknownTag(t *testing.T) {
 	type money struct{ Cents int }
 	type order struct {

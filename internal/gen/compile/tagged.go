@@ -51,7 +51,7 @@ func (s *scope) fillsType(t reflect.Type) bool {
 func (c *compiler) fieldRule(at site) (candidate, bool) {
 	at = at.activated()
 	found := slices.DeleteFunc(append(c.pathCandidates(at), c.otherCandidates(&at)...), func(k candidate) bool {
-		return k.Fallback || k.narrows() || k.Reach < spec.ByField
+		return k.Kind != spec.Fills && k.Kind != spec.Skips || k.Reach < spec.ByField
 	})
 	if len(found) == 0 {
 		return candidate{}, false
@@ -129,6 +129,12 @@ func (c *compiler) narrowed(at site, s *spec.Narrowed) build.Node {
 		at.limits.sized, at.limits.length = true, both
 	}
 	switch kind := at.typ.Kind(); {
+	case kind == reflect.Slice && s.Identity != nil:
+		n := c.sliceOf(at, s.Elem, nil)
+		if slice, ok := n.(*build.Slice); ok {
+			return &build.Distinct{Slice: slice, Key: s.Identity}
+		}
+		return n
 	case s.Elem == nil:
 		return c.resolve(at)
 	case kind == reflect.Pointer:

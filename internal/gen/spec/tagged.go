@@ -61,6 +61,8 @@ type Narrowed struct {
 	// Elem, if set, fills the elements, a map's values or what a pointer points to.
 	// Key goes with it, and fills a map's keys.
 	Key, Elem Spec
+	// Identity, if set, gives a comparable value that no two elements of a slice may share.
+	Identity func(elem reflect.Value) any
 }
 
 // Checked is the values of Inner that Valid accepts. Unlike a Filter, it does not
