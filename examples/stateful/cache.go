@@ -1,7 +1,7 @@
-// Package stateful shows model-based testing: a test composes a list of
-// operations, and checks a cache against a simple model after each one.
+// Package stateful shows model-based testing: a test runs random steps on a cache
+// or a lease, and compares it with a simple model after each one.
 //
-// The cache has a bug on purpose. See the report that it leads to with
+// Both have a bug on purpose. See the reports that they lead to with
 //
 //	go test ./examples/stateful -v
 package stateful
