@@ -73,7 +73,7 @@ func describeContext(ctx context.Context) string {
 
 // contextSource gives a context in the same state. A context's values cannot be
 // listed, so one that has any is described in a comment.
-func contextSource(p Printer, ctx context.Context) string {
+func contextSource(p Printer, ctx context.Context) string { //nolint:revive // the context is the value to print
 	if packageOf(ctx) != "context" {
 		return ""
 	}

@@ -36,10 +36,10 @@ var landmarks = []int64{
 	unixEpoch - 25567*day, // the year 1900
 }
 
-const (
-	utcChance chance = 6
-	zonePart         = 2
-)
+const utcChance chance = 6
+
+// zonePart is the index of the zone among a time's parts.
+const zonePart = 2
 
 func timeSpec(at spec.Site) spec.Spec {
 	instant := integers(int64Type, 0, lastInstant, sampleInstant)

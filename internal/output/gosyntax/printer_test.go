@@ -234,7 +234,7 @@ type (
 	blocked struct{ wait chan int }
 )
 
-func (r *ring) String() string   { return r.next.String() }
+func (r *ring) String() string   { return fmt.Sprint(r.next) }
 func (b blocked) String() string { return fmt.Sprint(<-b.wait) }
 
 func TestAStringThatNeverReturnsIsLeftOut(t *testing.T) {
