@@ -16,6 +16,9 @@ import (
 // of a test that already has fixtures forks that test's seed by its own name, so one
 // seed replays both. In the body of a property, the seed is that of the case.
 //
+// [Unique] holds among the fixtures of one t, from whichever generators have the
+// rule. A subtest starts afresh.
+//
 // If the value cannot be composed, Fixture ends the test with t.Fatal.
 func (g *Gen[T]) Fixture(t testing.TB) T {
 	t.Helper()

@@ -84,3 +84,16 @@ func TestUniqueHoldsUnderAnotherRuleForItsPath(t *testing.T) {
 
 	require.ErrorContains(t, errorOf(compose.Of[Item](compose.Unique[Account]("ID"))), "the generator makes no compose_test.Account")
 }
+
+func TestUniqueAmongTheFixturesOfATest(t *testing.T) {
+	rules := func() []compose.Rule {
+		return []compose.Rule{compose.Unique[Account]("ID"), compose.At[Account]("ID", compose.Range(1, 50))}
+	}
+	accounts, teams := compose.Of[Account](rules()...), compose.Of[Team](rules()...)
+	var all []Account
+	for range 10 {
+		all = append(append(all, accounts.Fixture(t)), teams.Fixture(t).all()...)
+	}
+	require.Len(t, all, 50)
+	require.True(t, allDiffer(all, Account.id))
+}

@@ -9,6 +9,7 @@ import (
 	"github.com/compono-go/compono/compose"
 	"github.com/compono-go/compono/internal/data/choice"
 	"github.com/compono-go/compono/internal/data/recipe"
+	"github.com/compono-go/compono/internal/gen/build"
 	"github.com/compono-go/compono/internal/gen/plan"
 )
 
@@ -66,7 +67,7 @@ func TestFitter(t *testing.T) {
 	// A filter retries what the tree lacks, but not what it holds.
 	even := digits.Filter(func(n int) bool { return n%2 == 0 })
 	fitsTo(t, even, "v1:1{*,.=8}", 2, empty)
-	if got, err := fitEdited(t, even, "v1:1{*,.=8}", func(n *recipe.Node) { n.Choices[0].Value = choice.IntValue(7) }); !errors.Is(err, plan.ErrRejected) {
+	if got, err := fitEdited(t, even, "v1:1{*,.=8}", func(n *recipe.Node) { n.Choices[0].Value = choice.IntValue(7) }); !errors.Is(err, build.ErrRejected) {
 		t.Errorf("an odd number fits to %d (error: %v), want a rejection", got, err)
 	}
 

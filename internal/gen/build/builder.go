@@ -15,8 +15,9 @@ type Request struct {
 	// Chooser is nil for the seed's own value.
 	Chooser choice.Chooser
 	Record  bool
-	// Lenient drops a pinned map key that is a duplicate, instead of failing.
-	Lenient bool
+	// Edited, in place of a Chooser, asks for the valid case that is nearest to a tree
+	// that was edited without regard for the generator.
+	Edited *recipe.Recipe
 	// Taken, if set, holds the values that Unique rules must avoid, and gains this build's.
 	Taken   *Taken
 	inspect bool
@@ -81,7 +82,7 @@ func (b *builder) build(o *Request, dst memory.Slot) error {
 			return nil
 		case errors.Is(err, errOverCap):
 			continue
-		case o.Chooser == nil && !o.Record:
+		case o.Chooser == nil && o.Edited == nil && !o.Record:
 			// The fast path does not know where it was, so fail again with a path.
 			again := Request{Seed: o.Seed, Record: true, Taken: o.Taken}
 			if located := b.attempt(&again, b.plan.root.Alloc(), halvings); located != nil && !errors.Is(located, errOverCap) {
@@ -110,14 +111,18 @@ func (b *builder) attempt(o *Request, dst memory.Slot, halvings int) (err error)
 func (b *builder) start(o *Request, halvings int) {
 	bias := choice.BiasOf(o.Seed)
 	b.at = choice.Place{Bias: bias, Budget: bias.Budget() >> halvings}
-	b.root, b.chooser, b.lenient, b.wide = o.Seed, o.Chooser, o.Lenient, false
+	b.root, b.chooser, b.lenient, b.wide = o.Seed, o.Chooser, o.Edited != nil, false
+	if b.lenient {
+		b.fitter.Reset(o.Edited)
+		b.chooser = &b.fitter
+	}
 	b.steps, b.shared, b.source, b.trace = b.steps[:0], b.shared[:0], nil, nil
 	b.descents, b.taken, b.claims = b.descents[:0], o.Taken, b.claims[:0]
-	b.reset(halvings, o.Chooser == nil && b.at.Budget > 0)
+	b.reset(halvings, b.chooser == nil && b.at.Budget > 0)
 	if o.Record {
 		b.spareTrace = b.spareTrace.restart(o.inspect)
 		b.trace = b.spareTrace
-		if o.Chooser == nil {
+		if b.chooser == nil {
 			b.chooser = seeded{}
 		}
 	}

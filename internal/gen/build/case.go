@@ -109,9 +109,9 @@ func (c *Case) nextPart(name string) (choice.Step, seed.Seed) {
 	in.names[name]++
 
 	// Each draw has the size budget of a root value, or in a step that of an element.
-	b, nodes := &c.b, c.b.nodes
+	b, nodes, bytes := &c.b, c.b.nodes, c.b.bytes
 	b.reset(b.halvings, false) // the body has acted on the earlier draws, so there is no restart
-	b.nodes, b.at.OverBudget, b.at.Budget = nodes, false, b.at.Bias.Budget()
+	b.nodes, b.bytes, b.at.OverBudget, b.at.Budget = nodes, bytes, false, b.at.Bias.Budget()
 	if len(c.scopes) > 1 {
 		b.descend()
 	}

@@ -23,9 +23,9 @@ type machine struct {
 	// The rest is the state of the current step.
 	attempt int
 	// pinned says that the chooser has bound itself to an action.
-	pinned bool
-	before mark
-	draws  int
+	pinned        bool
+	before        mark
+	draws, claims int
 }
 
 // A step asks the chooser for an action freeAttempts times. If all of those skip it
@@ -68,7 +68,7 @@ func (c *Case) NextStep() (action int, err error) {
 			b.enter(choice.Step{Kind: choice.Elem, Index: m.next}, "step")
 			b.trace.top().Step.Index = len(m.node.Kids) - 1
 			m.recordLength()
-			m.pinned, m.before, m.draws = b.chooser.Pinned(), b.trace.mark(), len(c.draws)
+			m.pinned, m.before, m.draws, m.claims = b.chooser.Pinned(), b.trace.mark(), len(c.draws), len(b.claims)
 		} else {
 			s = s.ForkKey("retry").Fork(seed.Elem(m.attempt))
 		}
@@ -108,6 +108,7 @@ func (c *Case) EndStep(skipped bool) error {
 		}
 	}
 	b.trace.rewind(m.before)
+	b.unclaim(m.claims)
 	c.draws = c.draws[:m.draws]
 	m.attempt++
 	stuck := m.attempt == freeAttempts+rounds*len(m.actions.Variants)

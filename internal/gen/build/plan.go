@@ -10,7 +10,7 @@ import (
 )
 
 // Plan is a compiled generator. It is safe for concurrent use. The functions
-// [Value], [Fit] and [Replay] serve a static type, which must be the plan's. Its
+// [Value] and [Replay] serve a static type, which must be the plan's. Its
 // methods serve a type that is known only at run time.
 type Plan struct {
 	root     *Part
@@ -28,14 +28,6 @@ func (p *Plan) Err() error { return p.err }
 func Value[T any](p *Plan, o *Request) (T, *recipe.Recipe, error) {
 	b := p.builder()
 	return result[T](b, b.build(o, b.scratch))
-}
-
-// Fit builds the valid case that is nearest to the edited tree r. It returns that
-// case's full tree if record is set.
-func Fit[T any](p *Plan, r *recipe.Recipe, record bool) (T, *recipe.Recipe, error) {
-	b := p.builder()
-	b.fitter.Reset(r)
-	return result[T](b, b.build(&Request{Seed: r.Seed, Chooser: &b.fitter, Record: record, Lenient: true}, b.scratch))
 }
 
 // Replay builds exactly the case r, and returns its full tree.

@@ -2,6 +2,7 @@ package build
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"reflect"
 	"slices"
@@ -17,8 +18,10 @@ import (
 // Taken holds the values that Unique rules have given out. Builds that share one
 // give different values. The zero Taken is empty, and safe for concurrent use.
 type Taken struct {
-	mu     sync.Mutex
-	claims map[claim]bool
+	mu sync.Mutex
+	// claims holds the number of each claim, counting from 0, and next is the next one.
+	claims map[claim]int
+	next   int
 }
 
 // A claim is one value at one path. The path is not the rule's address, so that equal
@@ -33,11 +36,29 @@ func (t *Taken) add(c claim) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.claims == nil {
-		t.claims = map[claim]bool{}
+		t.claims = map[claim]int{}
 	}
-	free := !t.claims[c]
-	t.claims[c] = true
-	return free
+	if _, taken := t.claims[c]; taken {
+		return false
+	}
+	t.claims[c] = t.next
+	t.next++
+	return true
+}
+
+// Snapshot returns a function that copies t as it is now. It serves to build the
+// next value again later, and costs nothing unless it is called.
+func (t *Taken) Snapshot() func() *Taken {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	next := t.next
+	return func() *Taken {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		claims := maps.Clone(t.claims)
+		maps.DeleteFunc(claims, func(_ claim, number int) bool { return number >= next })
+		return &Taken{claims: claims, next: next}
+	}
 }
 
 func (t *Taken) size() int {

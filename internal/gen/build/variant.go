@@ -67,6 +67,8 @@ func (a *Alternatives) summary() summary {
 type Interface struct {
 	memory.Layout
 	Alternatives
+	// Boxers has an entry for each alternative.
+	Boxers []memory.Boxer
 }
 
 func (n *Interface) fill(b *builder, dst memory.Slot, s seed.Seed) {
@@ -74,7 +76,7 @@ func (n *Interface) fill(b *builder, dst memory.Slot, s seed.Seed) {
 		variant := n.enter(b, v.Bits)
 		made := variant.Alloc()
 		variant.fill(b, made, s)
-		n.Value(dst).Set(variant.Value(made))
+		n.Boxers[v.Bits].Box(dst, made)
 	}
 }
 

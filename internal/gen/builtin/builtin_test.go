@@ -23,6 +23,7 @@ import (
 
 	"github.com/compono-go/compono/compose"
 	"github.com/compono-go/compono/internal/data/choice"
+	"github.com/compono-go/compono/internal/gen/build"
 	"github.com/compono-go/compono/internal/gen/plan"
 	"github.com/compono-go/compono/seed"
 )
@@ -101,7 +102,7 @@ func kindOf[T any](distinct int, valid func(T) error) kind {
 			checkSeed(t, g.With(compose.Filled()), seed.Seed(i), valid)
 		}
 		for i := range cases {
-			if v, err := (*plan.Gen[T])(g).Choose(seed.Seed(i), &meddler{seed.Seed(i).Rand()}); !errors.Is(err, plan.ErrRejected) {
+			if v, err := (*plan.Gen[T])(g).Choose(seed.Seed(i), &meddler{seed.Seed(i).Rand()}); !errors.Is(err, build.ErrRejected) {
 				require.NoError(t, err)
 				require.NoError(t, valid(v), "%#v", v)
 			}

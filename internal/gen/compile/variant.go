@@ -106,6 +106,7 @@ func (c *compiler) variants(at site, s *spec.Interface) build.Node {
 			next.applied = nil // the variant's constructor may take the interface again
 		}
 		c.alternative(next, v.Spec, &n.Alternatives, markDomain)
+		n.Boxers = append(n.Boxers, memory.BoxerOf(next.typ, s.Type()))
 	}
 	return n
 }

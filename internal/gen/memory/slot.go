@@ -123,3 +123,34 @@ func (l *Layout) Find(s Slot, count int, at func(int) Slot) int {
 	}
 	return -1
 }
+
+// A Boxer stores the values of one type in interfaces of one type. reflect would
+// check the type's methods for each value, which is slow if there are many.
+type Boxer struct {
+	from, to Viewer
+	// word is the first word of such an interface: its type or its table of methods.
+	// It is nil if the values are interfaces themselves.
+	word unsafe.Pointer
+}
+
+// BoxerOf returns the boxer for a type from, which must be assignable to the interface to.
+func BoxerOf(from, to reflect.Type) Boxer {
+	b := Boxer{from: ViewerOf(from), to: ViewerOf(to)}
+	if from.Kind() != reflect.Interface {
+		sample := reflect.New(to)
+		sample.Elem().Set(reflect.Zero(from))
+		b.word = (*eface)(sample.UnsafePointer()).typ
+	}
+	return b
+}
+
+// Box stores a copy of the value in src in the interface at dst.
+func (b *Boxer) Box(dst, src Slot) {
+	if b.word == nil {
+		b.to.View(dst).Set(b.from.View(src))
+		return
+	}
+	// All interfaces that hold one value have the same second word.
+	boxed := b.from.View(src).Interface()
+	*Ref[eface](dst) = eface{b.word, (*eface)(unsafe.Pointer(&boxed)).data}
+}

@@ -121,12 +121,12 @@ func (g *Gen[T]) Replay(r *recipe.Recipe) (T, *recipe.Recipe, error) {
 // Fit builds the valid case that is nearest to the edited tree r, and returns
 // its full tree.
 func (g *Gen[T]) Fit(r *recipe.Recipe) (T, *recipe.Recipe, error) {
-	return build.Fit[T](g.Plan(), r, true)
+	return build.Value[T](g.Plan(), &build.Request{Seed: r.Seed, Edited: r, Record: true})
 }
 
 // FitValue is [Gen.Fit] without the tree, which is most of the cost.
 func (g *Gen[T]) FitValue(r *recipe.Recipe) (T, error) {
-	v, _, err := build.Fit[T](g.Plan(), r, false)
+	v, _, err := build.Value[T](g.Plan(), &build.Request{Seed: r.Seed, Edited: r})
 	return v, err
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/compono-go/compono/compose"
 	"github.com/compono-go/compono/internal/data/recipe"
+	"github.com/compono-go/compono/internal/gen/build"
 	"github.com/compono-go/compono/internal/gen/plan"
 	"github.com/compono-go/compono/seed"
 )
@@ -55,6 +56,24 @@ func TestFitValueGivesTheValueOfFit(t *testing.T) {
 		want, _, err := carts.Fit(tree)
 		require.NoError(t, err)
 		got, err := carts.FitValue(tree)
+		require.NoError(t, err)
+		require.Equal(t, want, got)
+	}
+}
+
+// A report builds a fixture again, after later fixtures have taken their values.
+func TestASnapshotBuildsAUniqueValueAgain(t *testing.T) {
+	g, taken := (*plan.Gen[int])(compose.Range(1, 9).With(compose.Unique[int]())), &build.Taken{}
+	var values []int
+	var snapshots []func() *build.Taken
+	for s := range seed.Seed(9) {
+		snapshots = append(snapshots, taken.Snapshot())
+		v, err := g.CreateAmong(s, taken)
+		require.NoError(t, err)
+		values = append(values, v)
+	}
+	for s, want := range values {
+		got, err := g.CreateAmong(seed.Seed(s), snapshots[s]())
 		require.NoError(t, err)
 		require.Equal(t, want, got)
 	}

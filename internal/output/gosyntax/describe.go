@@ -9,13 +9,14 @@ import (
 
 	"github.com/compono-go/compono/internal/data/choice"
 	"github.com/compono-go/compono/internal/data/recipe"
-	"github.com/compono-go/compono/internal/gen/plan"
+	"github.com/compono-go/compono/internal/gen/build"
+	"github.com/compono-go/compono/internal/gen/spec"
 	"github.com/compono-go/compono/internal/output/report"
 )
 
 // Describe shows a composed value to a reader in the package pkg: the parts whose
 // choices are marked as mattering, its steps if it has any, and its source.
-func Describe(view *plan.View, pkg string) report.Description {
+func Describe(view *build.View, pkg string) report.Description {
 	d := newDescriber(view, pkg)
 	d.Subject, d.root = subject(view.Value.Type(), pkg)
 	d.Value, d.IsCut = sourceAndCut(view.Value, alone, d.names, d.calls, valueBudget)
@@ -82,12 +83,12 @@ type describer struct {
 	names *namer
 	calls calls
 	// shown holds the shared values that have their lines, at their first use.
-	shown  map[*plan.View]bool
-	isStep map[*plan.View]bool
+	shown  map[*build.View]bool
+	isStep map[*build.View]bool
 }
 
-func newDescriber(view *plan.View, pkg string) *describer {
-	return &describer{names: newNamer(pkg), calls: callsBelow(view), shown: map[*plan.View]bool{}, isStep: map[*plan.View]bool{}}
+func newDescriber(view *build.View, pkg string) *describer {
+	return &describer{names: newNamer(pkg), calls: callsBelow(view), shown: map[*build.View]bool{}, isStep: map[*build.View]bool{}}
 }
 
 func (d *describer) source(v reflect.Value, at place, budget int) string {
@@ -95,7 +96,7 @@ func (d *describer) source(v reflect.Value, at place, budget int) string {
 }
 
 // findLeaves adds a line for each choice that matters, unless later lines imply it.
-func (d *describer) findLeaves(view *plan.View, steps []choice.Step) {
+func (d *describer) findLeaves(view *build.View, steps []choice.Step) {
 	if view.Shared != nil {
 		if d.shown[view.Shared] {
 			return
@@ -103,7 +104,7 @@ func (d *describer) findLeaves(view *plan.View, steps []choice.Step) {
 		d.shown[view.Shared] = true
 		d.findLeaves(view.Shared, steps)
 	}
-	if view.Maker == plan.Atom {
+	if view.Maker == spec.Atom {
 		if matters(view) {
 			d.addLeaf(d.path(steps), d.whole(view.Value))
 		}
@@ -120,7 +121,7 @@ func (d *describer) findLeaves(view *plan.View, steps []choice.Step) {
 	}
 }
 
-func (d *describer) addChoice(view *plan.View, c choice.Value, steps []choice.Step) {
+func (d *describer) addChoice(view *build.View, c choice.Value, steps []choice.Step) {
 	partsMatter := slices.ContainsFunc(view.Kids, matters) || view.Shared != nil && matters(view.Shared)
 	switch v := behindPointers(view.Value); {
 	case c.Kind == choice.Length && (c.Bits > 0 || !v.IsValid()):
@@ -166,7 +167,7 @@ func behindPointers(v reflect.Value) reflect.Value {
 func choiceMatters(c recipe.Choice) bool { return c.Matters }
 
 // matters reports whether any choice at or below view does.
-func matters(view *plan.View) bool {
+func matters(view *build.View) bool {
 	return slices.ContainsFunc(view.Node.Choices, choiceMatters) ||
 		slices.ContainsFunc(view.Kids, matters) ||
 		view.Shared != nil && matters(view.Shared)

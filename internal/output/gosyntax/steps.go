@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"github.com/compono-go/compono/internal/data/choice"
-	"github.com/compono-go/compono/internal/gen/plan"
+	"github.com/compono-go/compono/internal/gen/build"
+	"github.com/compono-go/compono/internal/gen/spec"
 )
 
 // findSteps lists the operations of a stateful test: the turns of a Source.Repeat,
 // or the elements of a slice of an interface. It looks at the root and its parts.
-func (d *describer) findSteps(root *plan.View) {
-	for _, view := range append([]*plan.View{root}, root.Kids...) {
+func (d *describer) findSteps(root *build.View) {
+	for _, view := range append([]*build.View{root}, root.Kids...) {
 		switch {
 		case isRepeat(view):
 			for _, turn := range view.Kids {
@@ -28,15 +29,15 @@ func (d *describer) findSteps(root *plan.View) {
 }
 
 // isRepeat tells a Repeat from a drawn slice, which has a Go value.
-func isRepeat(view *plan.View) bool {
+func isRepeat(view *build.View) bool {
 	return view.Node.Step.Kind == choice.Param && !view.Value.IsValid()
 }
 
 // isOperations reports whether view is a slice of an interface that reads as steps.
 // A field must be named so, for a struct's list of shapes or payments is only data.
-func isOperations(view *plan.View) bool {
+func isOperations(view *build.View) bool {
 	v := behindPointers(view.Value)
-	if view.Maker != plan.Plain || v.Kind() != reflect.Slice {
+	if view.Maker != spec.Plain || v.Kind() != reflect.Slice {
 		return false
 	}
 	if elem := v.Type().Elem(); elem.Kind() != reflect.Interface || elem.PkgPath() == "" {
@@ -47,7 +48,7 @@ func isOperations(view *plan.View) bool {
 }
 
 // draws spells what one turn of a Repeat drew.
-func (d *describer) draws(turn *plan.View) string {
+func (d *describer) draws(turn *build.View) string {
 	var drawn []string
 	for _, draw := range turn.Kids {
 		if !isRepeat(draw) {

@@ -64,7 +64,7 @@ func (l *Local) request(c *Case) (request build.Request, replayer *recipe.Replay
 	request.Seed = c.Seed
 	switch {
 	case c.Lenient:
-		request.Chooser, request.Lenient = recipe.NewFitter(c.Recipe), true
+		request.Edited = c.Recipe
 	case c.Recipe != nil:
 		replayer, err = l.replayer(c.Recipe)
 		request.Chooser = replayer
