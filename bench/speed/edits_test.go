@@ -5,6 +5,7 @@ import (
 
 	"github.com/compono-go/compono/compose"
 	"github.com/compono-go/compono/internal/data/recipe"
+	"github.com/compono-go/compono/internal/gen/build"
 	"github.com/compono-go/compono/internal/gen/plan"
 	"github.com/compono-go/compono/seed"
 )
@@ -16,7 +17,7 @@ type Tree struct {
 }
 
 // ways names the jobs of a [subject]. The first is what the others are compared with.
-var ways = [...]string{"a fresh case of fuzz.Check", "Create", "Record", "Fit", "FitValue", "Replay"}
+var ways = [...]string{"a fresh case of fuzz.Check", "Create", "Record", "Fit", "Fit, with no tree", "Replay"}
 
 // A subject is a generator, with a job for each way to build its values.
 type subject struct {
@@ -45,11 +46,11 @@ func subjectOf[T any](name string, g *compose.Gen[T]) subject {
 		_, tree, err := inner.Record(seed.Seed(s), nil)
 		trees[s] = must(tree, err)
 	}
-	each := func(build func(*recipe.Recipe) T) job {
+	each := func(from func(*recipe.Recipe) T) job {
 		i := 0
 		return repeat(func() T {
 			i++
-			return build(trees[i%seeds])
+			return from(trees[i%seeds])
 		})
 	}
 	return subject{name, [...]job{
@@ -57,7 +58,9 @@ func subjectOf[T any](name string, g *compose.Gen[T]) subject {
 		each(func(r *recipe.Recipe) T { return must(g.Create(r.Seed)) }),
 		each(func(r *recipe.Recipe) T { return value(inner.Record(r.Seed, nil)) }),
 		each(func(r *recipe.Recipe) T { return value(inner.Fit(r)) }),
-		each(func(r *recipe.Recipe) T { return must(inner.FitValue(r)) }),
+		each(func(r *recipe.Recipe) T {
+			return value(build.Value[T](inner.Plan(), &build.Request{Seed: r.Seed, Edited: r}))
+		}),
 		each(func(r *recipe.Recipe) T { return value(inner.Replay(r)) }),
 	}}
 }

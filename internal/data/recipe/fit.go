@@ -42,14 +42,7 @@ type fitFrame struct {
 	byName  map[choice.Step][]*Node // built when that order breaks
 }
 
-// NewFitter returns a chooser for one build from r.
-func NewFitter(r *Recipe) *Fitter {
-	f := &Fitter{}
-	f.Reset(r)
-	return f
-}
-
-// Reset readies f for a build from r, and keeps its memory.
+// Reset readies f for one build from r. It keeps the memory of earlier builds.
 func (f *Fitter) Reset(r *Recipe) { f.tree, f.frames = r.Tree, append(f.frames[:0], fitFrame{}) }
 
 func (f *Fitter) top() *fitFrame { return &f.frames[len(f.frames)-1] }

@@ -124,12 +124,6 @@ func (g *Gen[T]) Fit(r *recipe.Recipe) (T, *recipe.Recipe, error) {
 	return build.Value[T](g.Plan(), &build.Request{Seed: r.Seed, Edited: r, Record: true})
 }
 
-// FitValue is [Gen.Fit] without the tree, which is most of the cost.
-func (g *Gen[T]) FitValue(r *recipe.Recipe) (T, error) {
-	v, _, err := build.Value[T](g.Plan(), &build.Request{Seed: r.Seed, Edited: r})
-	return v, err
-}
-
 // Capture returns the full tree that gives v.
 func (g *Gen[T]) Capture(v T) (*recipe.Recipe, error) {
 	return g.Plan().Capture(reflect.ValueOf(&v).Elem())

@@ -46,7 +46,7 @@ func TestATreeTooLargeToCopyOutlivesLaterBuilds(t *testing.T) {
 	require.Equal(t, want, got)
 }
 
-func TestFitValueGivesTheValueOfFit(t *testing.T) {
+func TestAnEditGivesTheSameValueWithoutItsTree(t *testing.T) {
 	for s := range seed.Seed(100) {
 		_, tree, err := carts.Record(s, nil)
 		require.NoError(t, err)
@@ -55,7 +55,7 @@ func TestFitValueGivesTheValueOfFit(t *testing.T) {
 
 		want, _, err := carts.Fit(tree)
 		require.NoError(t, err)
-		got, err := carts.FitValue(tree)
+		got, _, err := build.Value[cart](carts.Plan(), &build.Request{Seed: s, Edited: tree})
 		require.NoError(t, err)
 		require.Equal(t, want, got)
 	}
