@@ -3,6 +3,7 @@ package validator_test
 import (
 	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"reflect"
 	"slices"
 	"strings"
@@ -61,7 +62,7 @@ var rows = []struct {
 	{`min=0x10`, integers},
 	{`gt=0,lt=1; min=-0.5,max=0.25; gte=0.1,lte=0.1; gt=1e30`, floats},
 	{`min=1s,max=1h; gt=0; eq=1m30s; lt=-5ms; omitempty,min=1000`, typesOf(time.Duration(0), new(time.Duration))},
-	{`gt; gte; lt; lte; omitempty,gt; required,lt`, times},
+	{`gt; gte; lt; lte; omitempty,gt; required,lt; gt,omitempty`, times},
 	{`eq=true; ne=true; boolean`, typesOf(false, new(bool))},
 	{`oneof=1 5 100; noneof=0 1 5; omitempty,oneof=3 4; port; iso3166_1_alpha_numeric; iso3166_1_alpha_numeric_eu; iso4217_numeric; country_code`, integers[2:4]},
 	{`oneof=0 2 4; noneof=0 1 2`, integers},
@@ -140,4 +141,45 @@ func TestEachTag(t *testing.T) {
 		}
 	}
 	t.Logf("%d tags, in %d pairs with a type: %v", tags, pairs, total)
+}
+
+// TestTagsTogether joins random tags that suit one type. Many such lists allow no value.
+func TestTagsTogether(t *testing.T) {
+	suited := map[reflect.Type][]string{}
+	for _, row := range rows {
+		for _, typ := range row.types {
+			suited[typ] = append(suited[typ], strings.Split(row.tags, "; ")...)
+		}
+	}
+	var total tally
+	lists, refused, random := 3**values, 0, rand.New(rand.NewPCG(1, 2))
+	for range lists {
+		row := rows[random.IntN(len(rows))]
+		typ := row.types[random.IntN(len(row.types))]
+		var tags []string
+		for range 2 + random.IntN(2) {
+			if tag := suited[typ][random.IntN(len(suited[typ]))]; tag != "-" {
+				if tags = append(tags, tag); strings.Contains(tag, "dive") { // what follows would be for the elements
+					break
+				}
+			}
+		}
+		tag := strings.Join(tags, ",")
+		made, err := generatorOf(typ, tag).CreateMany(1, 20)
+		if err != nil {
+			refused++
+			t.Logf("%s on %s: %v", tag, typ, err)
+		}
+		for _, v := range made {
+			total.all++
+			if err := validate.Struct(v); err != nil {
+				t.Errorf("%s on %s: %v\n%+v", tag, typ, err, v)
+				break
+			}
+			total.valid++
+		}
+	}
+	if t.Logf("%d lists, of which %d were refused; %v values are valid", lists, refused, total); refused > lists/2 {
+		t.Error("too many were refused")
+	}
 }

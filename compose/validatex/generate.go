@@ -63,8 +63,7 @@ func (g generator) possible(d *demand, u union) (kept union, err error) {
 		if s.identity != nil && d.elems != nil {
 			s.measures = s.measures.and(compared("lte", g.count(d.elems)))
 		}
-		// Without omitempty, the validator looks into a zero struct too.
-		if s.onlyZero && (!s.omitted && (d.elems != nil || g.hasTags(t)) || !s.has(reflect.Zero(t))) {
+		if s.onlyZero && !g.allowsZero(d, s) {
 			s.measures = nil
 		}
 		if s.hasNil = s.hasNil && canBeNil(d.typ); s.hasNil || len(s.measures) > 0 {
@@ -72,6 +71,14 @@ func (g generator) possible(d *demand, u union) (kept union, err error) {
 		}
 	}
 	return kept, nil
+}
+
+// allowsZero reports whether a set of structs, arrays or times holds the zero value.
+func (g generator) allowsZero(d *demand, s set) bool {
+	zero := reflect.Zero(spec.Deref(d.typ))
+	// Without omitempty, the validator goes on to the elements and the fields.
+	partsPass := s.omitted || d.elems == nil && !g.hasTags(zero.Type())
+	return partsPass && s.has(zero) && s.measures.has(measureOf(zero))
 }
 
 // count returns a number that the values which meet a demand do not exceed.
