@@ -9,12 +9,13 @@ import (
 	"github.com/compono-go/compono/seed"
 )
 
-// An Request says what to build.
+// A Request says what to build.
 type Request struct {
 	Seed seed.Seed
 	// Chooser is nil for the seed's own value.
 	Chooser choice.Chooser
-	Record  bool
+	// Record asks for the tree of the choices.
+	Record bool
 	// Edited, in place of a Chooser, asks for the valid case that is nearest to a tree
 	// that was edited without regard for the generator.
 	Edited *recipe.Recipe
@@ -31,17 +32,23 @@ type builder struct {
 	// scratch is where a root value is built.
 	scratch memory.Slot
 
+	// at is what the chooser is told about the current position.
 	at      choice.Place
 	chooser choice.Chooser
+	// lenient is set while an edited tree is fitted. A pin that breaks a rule is then
+	// dropped or mended where possible, and not reported as stale.
 	lenient bool
 	// steps is the current path. It is kept only when there is a chooser.
 	steps []choice.Step
+	// trace is nil unless the build is recorded.
 	trace *trace
 	root  seed.Seed
 
 	sizeLimits
 	// wide lets a fixture take any value of its type, after many rejections.
-	wide   bool
+	wide bool
+	// shared are the values of Shared generators so far, and source is that of the
+	// innermost running Func.
 	shared []sharedValue
 	source *Source
 	// descents has an entry for each Depth rule whose type is being built.
@@ -58,7 +65,8 @@ type builder struct {
 	replayer   recipe.Replayer
 }
 
-// seeded answers as the fast path does, for a build that needs paths.
+// seeded is the chooser that gives the seed's own value. It stands in for the fast path
+// where a build needs paths.
 type seeded struct{}
 
 func (seeded) Enter(choice.Step) {}
@@ -71,6 +79,8 @@ func (seeded) Choose(d *choice.Domain, at *choice.Place) (choice.Value, error) {
 	return d.Sample(at), nil
 }
 
+// build fills dst, or leaves it zero and returns an error. A seed's value that grows too
+// large is built again with half the size budget, as often as it takes.
 func (b *builder) build(o *Request, dst memory.Slot) error {
 	if b.plan.err != nil {
 		return b.plan.err
@@ -93,6 +103,7 @@ func (b *builder) build(o *Request, dst memory.Slot) error {
 	}
 }
 
+// attempt builds the value once, with its size budget halved the given number of times.
 func (b *builder) attempt(o *Request, dst memory.Slot, halvings int) (err error) {
 	b.start(o, halvings)
 	done := false
@@ -108,6 +119,7 @@ func (b *builder) attempt(o *Request, dst memory.Slot, halvings int) (err error)
 	return nil
 }
 
+// start forgets the last value, and readies the builder for the root of the next.
 func (b *builder) start(o *Request, halvings int) {
 	bias := choice.BiasOf(o.Seed)
 	b.at = choice.Place{Bias: bias, Budget: bias.Budget() >> halvings}
@@ -154,6 +166,8 @@ func (b *builder) visit(step choice.Step, p *Part, dst memory.Slot, s seed.Seed)
 	b.leave()
 }
 
+// enter tells the chooser and the trace that the builder moves to a part. shape names
+// the part's type.
 func (b *builder) enter(step choice.Step, shape string) {
 	if b.chooser == nil {
 		return
@@ -165,6 +179,7 @@ func (b *builder) enter(step choice.Step, shape string) {
 	}
 }
 
+// leave undoes the last enter.
 func (b *builder) leave() {
 	if b.chooser == nil {
 		return
@@ -184,6 +199,7 @@ func (b *builder) place(s seed.Seed) *choice.Place {
 	return &b.at
 }
 
+// choose makes one choice from d, and records it. s is the position's seed.
 func (b *builder) choose(d *choice.Domain, s seed.Seed) choice.Value {
 	if b.chooser == nil {
 		return d.Sample(b.place(s))

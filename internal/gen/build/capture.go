@@ -13,7 +13,8 @@ import (
 	"github.com/compono-go/compono/internal/gen/spec"
 )
 
-// A capturer turns a value back into the choices that give it.
+// A capturer turns a value back into the choices that give it. It walks the plan as a
+// builder does, but each node reads its slot and adds choices to the tree.
 type capturer struct {
 	root  reflect.Type
 	tree  *recipe.Node
@@ -53,6 +54,7 @@ func (c *capturer) visit(step choice.Step, p *Part, src memory.Slot) error {
 	return c.into(kid, p, src)
 }
 
+// into captures a part into n, which the caller places in the tree.
 func (c *capturer) into(n *recipe.Node, p *Part, src memory.Slot) error {
 	if c.nodes++; c.nodes > maxNodes {
 		return c.errorf("the value passes the limit of %d nodes", maxNodes)

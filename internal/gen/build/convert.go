@@ -8,13 +8,14 @@ import (
 	"github.com/compono-go/compono/seed"
 )
 
-// Convert converts each value of another type.
+// Convert builds a value of one type and converts it to another, as for a Map of int at
+// an int32 field.
 type Convert struct {
 	Node
 	From, To memory.Layout
 }
 
-// convert reports false if v is a number that a t cannot hold.
+// convert converts v to t. It reports false if v is a number that a t cannot hold.
 func convert(v reflect.Value, t reflect.Type) (reflect.Value, bool) {
 	converted := v.Convert(t)
 	source, target := memory.ScalarKind(v.Type()), memory.ScalarKind(t)

@@ -16,8 +16,8 @@ type describer struct {
 	path  string
 	// line is the index of the current path's line, or -1.
 	line int
-	// open holds the paths of the links or vertices being described, and seen the
-	// first path of every link.
+	// open holds the paths of the links and cycles that are being described, so that
+	// recursion ends. seen holds the first path of every link.
 	open map[any]string
 	seen map[*Link]string
 }
@@ -32,6 +32,7 @@ func (p *Plan) Describe() string {
 	return strings.Join(d.lines, "\n") + "\n"
 }
 
+// say adds a phrase to the current path's line.
 func (d *describer) say(phrase string) {
 	if d.line < 0 {
 		d.line, d.lines = len(d.lines), append(d.lines, d.path+": "+phrase)
@@ -48,6 +49,7 @@ func (d *describer) visit(suffix string, n Node) {
 	d.path, d.line = path, line
 }
 
+// Labelled is a node that Describe gives in the words of About, without its parts.
 type Labelled struct {
 	Node
 	About string

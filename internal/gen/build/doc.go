@@ -9,5 +9,7 @@
 // Each node can also capture, which is the inverse of building (capture.go), and
 // describe itself in words (describe.go).
 //
+// A [Case] is a builder that stays open while a test's body draws (case.go).
+//
 // The exported fields of nodes are for package compile, and do not change afterwards.
 package build

@@ -17,7 +17,8 @@ import (
 // did not accept a value, and no more could be tried.
 var ErrRejected = errors.New("rejected")
 
-// abort is the panic that ends a build.
+// abort is the panic that ends a build. An error result would cost every node a check,
+// and could not pass through a user's Func.
 type abort struct{ err error }
 
 // buildError is a failure at a path.
@@ -35,6 +36,7 @@ func (b *builder) errorf(causes []error, format string, args ...any) error {
 	return &buildError{fmt.Sprintf("compose: %s (seed %d): %s", where, b.root, fmt.Sprintf(format, args...)), causes}
 }
 
+// failf ends the build with an error that gives the current path and the seed.
 func (b *builder) failf(causes []error, format string, args ...any) {
 	panic(abort{b.errorf(causes, format, args...)})
 }

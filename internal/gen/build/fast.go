@@ -9,8 +9,9 @@ import (
 	"github.com/compono-go/compono/seed"
 )
 
-// fastest returns what fills n's slot in the fewest steps when there is no
-// chooser. It gives the very values that n gives.
+// fastest returns what fills n's slot in the fewest steps when there is no chooser. It
+// skips the wrappers that only describe, and the tests that a scalar would repeat for
+// each value. It gives the very values that n gives.
 func fastest(n Node) filler {
 	switch n := n.(type) {
 	case *Ruled:
@@ -25,12 +26,31 @@ func fastest(n Node) filler {
 	return n
 }
 
+// fastest is [fastest] for a scalar.
+func (n *Scalar) fastest() filler {
+	switch d := n.Domain; {
+	case d.Options != nil || d.Language != nil || d.Sampler != nil || d.Kind == choice.Bytes:
+		return n
+	case d.Kind == choice.Text && d.Fixture && d.FixtureSize() == choice.FixtureText:
+		return (*fixtureWord)(n)
+	case d.Kind == choice.Text:
+		return (*text)(n)
+	case d.Fixture:
+		if steps, ok := d.Grid(); ok {
+			return &fixtureNumber{steps, *n}
+		}
+	}
+	return (*number)(n)
+}
+
+// number is a bool or a number.
 type number Scalar
 
 func (n *number) fill(b *builder, dst memory.Slot, s seed.Seed) {
 	n.StoreBits(dst, n.Domain.SampleBits(b.place(s)))
 }
 
+// fixtureNumber is a number under Filled, whose possible values are worked out once.
 type fixtureNumber struct {
 	grid choice.Grid
 	Scalar
@@ -62,6 +82,7 @@ func (b *builder) block() []byte {
 	return b.text[b.textUsed:]
 }
 
+// text is a string, which is written straight into the builder's block.
 type text Scalar
 
 func (n *text) fill(b *builder, dst memory.Slot, s seed.Seed) {
@@ -74,6 +95,7 @@ func (n *text) fill(b *builder, dst memory.Slot, s seed.Seed) {
 	*memory.Ref[string](dst) = memory.Freeze(made)
 }
 
+// fixtureWord is a string under Filled, whose 8 letters come from one random number.
 type fixtureWord Scalar
 
 func (n *fixtureWord) fill(b *builder, dst memory.Slot, s seed.Seed) {

@@ -7,6 +7,8 @@ import (
 	"github.com/compono-go/compono/seed"
 )
 
+// Filter builds values until Keep accepts one. Rejection says why the others were
+// refused.
 type Filter struct {
 	Node
 	memory.Layout
@@ -25,7 +27,7 @@ func (n *Filter) attempt(b *builder, dst memory.Slot, s seed.Seed) error {
 }
 
 func (n *Filter) capture(c *capturer, src memory.Slot) error {
-	// First, so that keep sees only values of the kind that it was written for.
+	// The inner node goes first, so that Keep sees only values that the generator can give.
 	if err := n.Node.capture(c, src); err != nil {
 		return err
 	}
@@ -40,6 +42,8 @@ func (n *Filter) describe(d *describer) {
 	n.Node.describe(d)
 }
 
+// Tidy lets a provider mend or reject each value. Capture accepts only a value that
+// needs no mending.
 type Tidy struct {
 	Node
 	memory.Layout

@@ -11,28 +11,7 @@ import (
 	"github.com/compono-go/compono/seed"
 )
 
-var errNilResult = errors.New("the constructor returned nil")
-
-type Pointee struct {
-	Node
-	memory.Layout
-}
-
-func (n *Pointee) fill(b *builder, dst memory.Slot, s seed.Seed) { b.untilAccepted(n, dst, s) }
-
-func (n *Pointee) attempt(b *builder, dst memory.Slot, s seed.Seed) error {
-	var pointer memory.Slot
-	if n.Node.fill(b, memory.Of(&pointer), s); pointer.IsNil() {
-		return errNilResult
-	}
-	n.Value(dst).Set(n.Value(pointer))
-	return nil
-}
-
-func (n *Pointee) capture(c *capturer, src memory.Slot) error {
-	return n.Node.capture(c, memory.Of(&src))
-}
-
+// Form builds the inputs of a [spec.Joined], and joins them into the value.
 type Form struct {
 	*spec.Joined
 	Layout memory.Layout
@@ -109,4 +88,27 @@ func (n *Form) summary() (s summary) {
 		s = s.and(input.summary())
 	}
 	return s
+}
+
+var errNilResult = errors.New("the constructor returned nil")
+
+// Pointee copies what its node's pointers point to. It rejects nil.
+type Pointee struct {
+	Node
+	memory.Layout
+}
+
+func (n *Pointee) fill(b *builder, dst memory.Slot, s seed.Seed) { b.untilAccepted(n, dst, s) }
+
+func (n *Pointee) attempt(b *builder, dst memory.Slot, s seed.Seed) error {
+	var pointer memory.Slot
+	if n.Node.fill(b, memory.Of(&pointer), s); pointer.IsNil() {
+		return errNilResult
+	}
+	n.Value(dst).Set(n.Value(pointer))
+	return nil
+}
+
+func (n *Pointee) capture(c *capturer, src memory.Slot) error {
+	return n.Node.capture(c, memory.Of(&src))
 }

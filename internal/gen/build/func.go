@@ -23,9 +23,12 @@ type FuncSpec struct {
 	Try func(s *Source, dst memory.Slot) (rejection error)
 }
 
-// Func counts as a level of recursion, since its body may draw from itself.
+// Func calls a function that draws. Each call counts as a level of recursion, since the
+// function may draw from itself.
 type Func struct {
-	Spec      *FuncSpec
+	Spec *FuncSpec
+	// MinHeight is 1 inside a Recursive, where the function may draw from self, so that
+	// it is not taken for a leaf.
 	MinHeight int
 }
 
@@ -43,7 +46,8 @@ func (n *Func) describe(d *describer) { d.say(n.Spec.Name + ", whose draws are k
 func (n *Func) summary() summary { return summary{height: n.MinHeight} }
 
 // plainNesting is how deep Funcs of one type may nest before that is taken for a
-// recursion, which gets the simplest draws once it has no room.
+// recursion. Once a recursion has no size budget left it gets the simplest draws, which
+// must end it.
 const plainNesting = 2
 
 func (f *FuncSpec) fill(b *builder, dst memory.Slot, s seed.Seed) { b.untilAccepted(f, dst, s) }
@@ -70,8 +74,10 @@ type Source struct {
 	builder  *builder
 	outer    *Source
 	siblings mix.Siblings
-	draws    int
-	names    map[string]int
+	// draws counts the draws so far, which seeds the next. names counts those of each
+	// name, which gives the next its path.
+	draws int
+	names map[string]int
 }
 
 func (b *builder) openSource(s seed.Seed) *Source {

@@ -14,7 +14,8 @@ type Link struct {
 	// Cycle is nil unless the node can contain itself. It then identifies the type
 	// or generator that recurses, which several links may share.
 	Cycle any
-	// Unrolled marks a node that path rules set apart from the others of its cycle.
+	// Unrolled marks a copy of a recursive type's node that has path rules of its own.
+	// Describe shows it in full.
 	Unrolled bool
 	// Transparent marks a link that only saves compiling, and is no level of nesting.
 	Transparent bool

@@ -13,6 +13,8 @@ import (
 	"github.com/compono-go/compono/seed"
 )
 
+// Map chooses a length, and then a key and a value for each entry. A key that the map
+// has already is built again.
 type Map struct {
 	memory.Layout
 	Domain       *choice.Domain

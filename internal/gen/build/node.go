@@ -23,17 +23,20 @@ type filler interface {
 	fill(b *builder, dst memory.Slot, s seed.Seed)
 }
 
-// A Part is a node at a path of its own.
+// A Part is a node together with its type. Fields, elements and other values that have
+// their own step in a path are parts.
 type Part struct {
 	Node
 	// fast stands in for the node when there is no chooser.
 	fast filler
 	memory.Layout
+	// shape is the [recipe.Node]'s Shape.
 	shape string
 	// least is the node's summary, kept for the builder.
 	least summary
 }
 
+// NewPart returns the part in which n makes a t.
 func NewPart(t reflect.Type, n Node) *Part {
 	shape := t
 	for shape.Kind() == reflect.Pointer && shape.Name() == "" {
@@ -60,13 +63,14 @@ func (p *Part) fill(b *builder, dst memory.Slot, s seed.Seed) {
 	}
 }
 
-// Zero leaves its slot alone.
+// Zero leaves its slot at the zero value. Reason says why, for Describe.
 type Zero struct {
 	memory.Layout
 	Reason string
 	// Internal marks state that is no part of the value, such as a mutex.
 	Internal bool
-	// Unmade marks a func or a channel, and what holds nothing else.
+	// Unmade marks a func or a channel that no rule makes, and a pointer to or a
+	// collection of such.
 	Unmade bool
 }
 
@@ -83,7 +87,7 @@ func (n *Zero) describe(d *describer) { d.say("stays zero: " + n.Reason) }
 
 func (*Zero) summary() summary { return summary{} }
 
-// As returns the zero node of a type that holds nothing but n's.
+// As returns a copy of n for t, a pointer to or a collection of n's type.
 func (n *Zero) As(t reflect.Type) Node {
 	holder := *n
 	holder.Layout = memory.LayoutOf(t)

@@ -7,11 +7,13 @@ import (
 	"github.com/compono-go/compono/seed"
 )
 
-// Pointer adds a choice of nil, and no step.
+// Pointer chooses whether to be nil. It adds no step to the path, so that putting a
+// value behind a pointer keeps its seed and its pins.
 type Pointer struct {
 	Domain *choice.Domain
 	Elem   *Part
-	// Double is set if the pointee is a pointer too, which would make the same choice.
+	// Double is set if the pointee is a pointer too. The two then need different seeds,
+	// or both would be nil or not together.
 	Double bool
 }
 

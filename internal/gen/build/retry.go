@@ -10,21 +10,25 @@ import (
 const (
 	// MaxAttempts bounds the retries of one position.
 	MaxAttempts = 1000
-	// After this many rejections each attempt has a mood of its own, in case the
-	// case's mood is what the rule dislikes.
+	// After this many rejections each attempt has a bias of its own. The case's bias
+	// may favour the very values that are being rejected.
 	attemptsWithBias = 4
-	// After this many, a fixture may leave its tame values.
+	// After this many, a fixture may take any value of its type.
 	attemptsAsFixture = 100
 )
 
-// A retry is the state that attempts at one position change, and start from.
+// A retry is a series of attempts at one position. It keeps the builder's state from
+// before the first, to start each of the others from.
 type retry struct {
-	seed    seed.Seed
-	at      choice.Place
-	mark    mark
-	count   int
-	pinned  bool
-	wide    bool
+	seed seed.Seed
+	at   choice.Place
+	mark mark
+	// count is the number of rejections so far.
+	count int
+	// pinned says that a recipe fixes the value, so that another attempt would not help.
+	pinned bool
+	wide   bool
+	// tracked is false if the attempts began on the fast path.
 	tracked bool
 	// These are what the builder had before the first attempt.
 	spare, nodes, bytes, claims int
@@ -67,12 +71,13 @@ func (b *builder) again(r *retry) seed.Seed {
 	if r.count == attemptsAsFixture {
 		b.wide = true
 		if b.chooser == nil {
-			b.chooser = seeded{} // only its choices heed wide
+			b.chooser = seeded{} // the fast path does not look at wide
 		}
 	}
 	return s
 }
 
+// endRetry takes back what the later attempts loosened.
 func (b *builder) endRetry(r *retry) {
 	if r.count == 0 {
 		return

@@ -10,22 +10,6 @@ import (
 	"github.com/compono-go/compono/seed"
 )
 
-func (n *Scalar) fastest() filler {
-	switch d := n.Domain; {
-	case d.Options != nil || d.Language != nil || d.Sampler != nil || d.Kind == choice.Bytes:
-		return n
-	case d.Kind == choice.Text && d.Fixture && d.FixtureSize() == choice.FixtureText:
-		return (*fixtureWord)(n)
-	case d.Kind == choice.Text:
-		return (*text)(n)
-	case d.Fixture:
-		if steps, ok := d.Grid(); ok {
-			return &fixtureNumber{steps, *n}
-		}
-	}
-	return (*number)(n)
-}
-
 // Scalar is a bool, a number, a string, or bytes.
 type Scalar struct {
 	memory.Cell
@@ -34,6 +18,7 @@ type Scalar struct {
 	Hint string
 }
 
+// NewScalar returns the node that makes a t by one choice from d.
 func NewScalar(t reflect.Type, d *choice.Domain) *Scalar {
 	return &Scalar{Cell: memory.CellOf(t), Domain: d}
 }
@@ -61,10 +46,11 @@ func (n *Scalar) summary() summary {
 	return summary{}
 }
 
-// ownSeed gives a choice a stream apart from that of a like choice at the same
-// path, such as an Either in an Either.
+// ownSeed returns a second seed for a position. Two choices of one kind at one path, as
+// in an Either in an Either, would otherwise always agree.
 func ownSeed(s seed.Seed) seed.Seed { return s.Fork(seed.Param(-1, "")) }
 
+// Listed hands out one of some values, uncopied.
 type Listed struct {
 	memory.Layout
 	Values []reflect.Value

@@ -10,8 +10,12 @@ import (
 	"github.com/compono-go/compono/seed"
 )
 
+// SharedTypes is the message for a key that two types use. The compiler finds most such
+// keys, and the builder those of draws.
 const SharedTypes = "the key %q is shared by a %s and a %s; give each type its own key"
 
+// Shared builds its value where it is first needed, and copies it to each other use of
+// its key.
 type Shared struct {
 	*Part
 	Step choice.Step
@@ -47,7 +51,8 @@ func (n *Shared) fill(b *builder, dst memory.Slot, _ seed.Seed) {
 	}
 }
 
-// build makes the value as if it stood beside the root, wherever it is first needed.
+// build makes the value and returns its index in b.shared. It starts from the root's
+// seed and size budget, so that the value does not depend on which use comes first.
 func (n *Shared) build(b *builder) int {
 	i, value := len(b.shared), n.Alloc()
 	b.shared = append(b.shared, sharedValue{key: n.Step.Name, typ: n.Type})

@@ -11,7 +11,7 @@ import (
 	"github.com/compono-go/compono/seed"
 )
 
-// Elements are the elements, keys or values of a collection.
+// Elements are the nodes for the elements, the keys or the values of a collection.
 type Elements struct {
 	*Part
 	Kind choice.StepKind
@@ -66,6 +66,7 @@ func (p *Elements) fillRun(b *builder, data memory.Slot, count int, s seed.Seed)
 	b.setBudget(budget)
 }
 
+// Slice chooses a length, or nil, and then fills each element.
 type Slice struct {
 	memory.Viewer
 	Domain *choice.Domain
@@ -120,6 +121,7 @@ func (n *Slice) describe(d *describer) {
 
 func (n *Slice) summary() summary { return n.Elems.summaryOf(int(n.Domain.Min), (*Part).allocated) }
 
+// Array fills each of a fixed number of elements.
 type Array struct {
 	Count int
 	Elems Elements

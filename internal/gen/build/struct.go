@@ -15,6 +15,7 @@ type Struct struct {
 	filled, all []Member
 }
 
+// A Member is one field. Its Ordinal seeds it, and its Step names it in a recipe.
 type Member struct {
 	*Part
 	Offset  uintptr
@@ -22,6 +23,7 @@ type Member struct {
 	Step    choice.Step
 }
 
+// Add appends a member.
 func (n *Struct) Add(m Member) {
 	n.all = append(n.all, m)
 	if _, zero := m.Node.(*Zero); !zero {

@@ -9,22 +9,6 @@ import (
 	"github.com/compono-go/compono/seed"
 )
 
-type Either struct{ Alternatives }
-
-func (n *Either) fill(b *builder, dst memory.Slot, s seed.Seed) {
-	i := b.chooseWay(n.Domain, ownSeed(s), n.Nodes...).Bits
-	n.enter(b, i).fill(b, dst, s.Fork(seed.Param(int(i), "")))
-}
-
-func (n *Either) capture(c *capturer, src memory.Slot) (err error) {
-	for i := range n.Nodes {
-		if err = n.captureAs(c, i, src); err == nil {
-			break
-		}
-	}
-	return err
-}
-
 // Alternatives are the nodes that a Variant choice picks among.
 type Alternatives struct {
 	Domain *choice.Domain
@@ -40,6 +24,17 @@ func (a *Alternatives) enter(b *builder, i uint64) *Part {
 	}
 	b.reserve(a.Nodes[i], 1)
 	return a.Nodes[i]
+}
+
+// captureAs captures src as the ith alternative, or changes nothing if that cannot give
+// it.
+func (a *Alternatives) captureAs(c *capturer, i int, src memory.Slot) error {
+	return c.tentatively(func() error {
+		if err := c.choose(a.Domain, choice.Value{Kind: choice.Variant, Bits: uint64(i), Text: a.All[i].Name}); err != nil {
+			return err
+		}
+		return a.Nodes[i].capture(c, src)
+	})
 }
 
 func (a *Alternatives) describe(d *describer) {
@@ -64,6 +59,7 @@ func (a *Alternatives) summary() summary {
 	return least
 }
 
+// Interface chooses a dynamic type, or nil, and stores a value of that type.
 type Interface struct {
 	memory.Layout
 	Alternatives
@@ -99,11 +95,19 @@ func (n *Interface) capture(c *capturer, src memory.Slot) error {
 	return err
 }
 
-func (a *Alternatives) captureAs(c *capturer, i int, src memory.Slot) error {
-	return c.tentatively(func() error {
-		if err := c.choose(a.Domain, choice.Value{Kind: choice.Variant, Bits: uint64(i), Text: a.All[i].Name}); err != nil {
-			return err
+// Either chooses which of its alternatives fills the slot.
+type Either struct{ Alternatives }
+
+func (n *Either) fill(b *builder, dst memory.Slot, s seed.Seed) {
+	i := b.chooseWay(n.Domain, ownSeed(s), n.Nodes...).Bits
+	n.enter(b, i).fill(b, dst, s.Fork(seed.Param(int(i), "")))
+}
+
+func (n *Either) capture(c *capturer, src memory.Slot) (err error) {
+	for i := range n.Nodes {
+		if err = n.captureAs(c, i, src); err == nil {
+			break
 		}
-		return a.Nodes[i].capture(c, src)
-	})
+	}
+	return err
 }

@@ -44,15 +44,16 @@ func (t *trace) keep(l *memory.Layout, s memory.Slot) {
 	}
 }
 
-// madeBy is called once the value is made, so that the outermost maker is last.
+// madeBy notes what made the current node's value. Call it once the value is made, so
+// that the outermost maker comes last and stays.
 func (t *trace) madeBy(maker spec.Maker, made reflect.Type, fn reflect.Value) {
 	if v := t.view(); v != nil {
 		v.Maker, v.Made, v.Func = maker, made, fn
 	}
 }
 
-// viewOf links the views of the tree built, and points them at the nodes of
-// given, from which it was replayed.
+// viewOf arranges the views of the tree built as a tree. It points them at the nodes of
+// given, from which built was replayed, since those say which choices matter.
 func (t *trace) viewOf(built, given *recipe.Recipe) *View {
 	return t.link(built.Tree, given.Tree).Kids[0]
 }

@@ -11,22 +11,7 @@ import (
 	"github.com/compono-go/compono/internal/gen/spec"
 )
 
-// mapOf compiles a map. A nil spec, or a nil length, leaves that to the rules.
-func (c *compiler) mapOf(at site, key, value spec.Spec, own *spec.Bounds) build.Node {
-	n := &build.Map{Layout: memory.LayoutOf(at.typ), Domain: lengthDomain(at, choice.Length, own), Table: memory.TableOf(at.typ)}
-	c.optionally(markCyclic(n.Domain), func() {
-		n.Keys = c.parts(at, choice.MapKey, at.typ.Key(), key, longest(n.Domain))
-		n.Values = c.parts(at, choice.MapValue, at.typ.Elem(), value, longest(n.Domain))
-	})
-	for _, half := range []*build.Elements{&n.Keys, &n.Values} {
-		if zero, ok := half.Unfillable(); ok && at.limits == (limits{}) {
-			return zero.As(at.typ)
-		}
-	}
-	return n
-}
-
-// part compiles the part at a step, from spec or, if that is nil, by the rules.
+// part compiles the part at a step. If given is nil, the rules decide what fills it.
 func (c *compiler) part(at site, step spec.PathStep, t reflect.Type, given spec.Spec) *build.Part {
 	next := at.step(step, t)
 	if given == nil {
@@ -35,7 +20,8 @@ func (c *compiler) part(at site, step spec.PathStep, t reflect.Type, given spec.
 	return c.newPart(t, c.override(next, given, next.scope.layers))
 }
 
-// parts compiles those of a collection that has at most longest of them.
+// parts compiles the elements, keys or values of a collection that has at most longest
+// of them. They share one node, but for those that a path names by index.
 func (c *compiler) parts(at site, kind choice.StepKind, t reflect.Type, given spec.Spec, longest int) build.Elements {
 	all := build.Elements{Part: c.part(at, spec.PathStep{Kind: kind, Index: spec.AnyIndex}, t, given), Kind: kind}
 	for _, i := range at.indexes(kind) {
@@ -53,6 +39,7 @@ func (c *compiler) parts(at site, kind choice.StepKind, t reflect.Type, given sp
 
 func (c *compiler) pointer(at site) build.Node { return c.pointerTo(at, c.resolve) }
 
+// pointerTo compiles a pointer, and calls compile for what it points to.
 func (c *compiler) pointerTo(at site, compile func(site) build.Node) build.Node {
 	t := at.typ.Elem()
 	n := &build.Pointer{Double: t.Kind() == at.typ.Kind()}
@@ -67,6 +54,7 @@ func (c *compiler) pointerTo(at site, compile func(site) build.Node) build.Node 
 	return n
 }
 
+// sizedSlice compiles a SliceOf or a Distinct.
 func (c *compiler) sizedSlice(at site, s *spec.Slice) build.Node {
 	n := c.sliceOf(at, s.Elem, &s.Length)
 	if slice, ok := n.(*build.Slice); ok && s.Key != nil {
@@ -75,6 +63,7 @@ func (c *compiler) sizedSlice(at site, s *spec.Slice) build.Node {
 	return n
 }
 
+// slice compiles a slice that no rule fills.
 func (c *compiler) slice(at site) build.Node {
 	if c.plainBytes(at) {
 		return build.NewScalar(at.typ, lengthDomain(at, choice.Bytes, nil))
@@ -92,6 +81,7 @@ func (c *compiler) plainBytes(at site) bool {
 	return len(elem.cursors) == 0 && len(c.otherCandidates(&elem)) == 0
 }
 
+// sliceOf compiles a slice. A nil elem, or a nil length, leaves that to the rules.
 func (c *compiler) sliceOf(at site, elem spec.Spec, own *spec.Bounds) build.Node {
 	n := &build.Slice{Viewer: memory.ViewerOf(at.typ), Domain: lengthDomain(at, choice.Length, own)}
 	if listsOperations(at.typ.Elem(), elem) {
@@ -122,6 +112,21 @@ func (c *compiler) array(at site) build.Node {
 	n := &build.Array{Count: at.typ.Len(), Elems: c.parts(at, choice.Elem, at.typ.Elem(), nil, at.typ.Len())}
 	if zero, ok := n.Elems.Unfillable(); ok {
 		return zero.As(at.typ)
+	}
+	return n
+}
+
+// mapOf compiles a map. A nil spec, or a nil length, leaves that to the rules.
+func (c *compiler) mapOf(at site, key, value spec.Spec, own *spec.Bounds) build.Node {
+	n := &build.Map{Layout: memory.LayoutOf(at.typ), Domain: lengthDomain(at, choice.Length, own), Table: memory.TableOf(at.typ)}
+	c.optionally(markCyclic(n.Domain), func() {
+		n.Keys = c.parts(at, choice.MapKey, at.typ.Key(), key, longest(n.Domain))
+		n.Values = c.parts(at, choice.MapValue, at.typ.Elem(), value, longest(n.Domain))
+	})
+	for _, half := range []*build.Elements{&n.Keys, &n.Values} {
+		if zero, ok := half.Unfillable(); ok && at.limits == (limits{}) {
+			return zero.As(at.typ)
+		}
 	}
 	return n
 }

@@ -15,25 +15,31 @@ import (
 // A compiler turns one spec into nodes, and gathers its mistakes.
 type compiler struct {
 	mistakes []string
+	// reported holds the invalid specs whose mistakes have been noted, since one is
+	// enough.
 	reported map[spec.Spec]bool
 	usage
 
+	// scopes and layers are all that have been met so far.
 	scopes []*scope
 	layers []*spec.Layer
-	// renewed holds the layers that a Type rule pushes for each value of its type, with that type.
+	// renewed holds the layers of the generators of Type rules, each with that rule's
+	// type. See prune.go.
 	renewed map[*spec.Layer]reflect.Type
 	symbols map[any]rune
 	graph
 	allParts []*build.Part
-	shared   map[string]reflect.Type
-	advised  map[identity]*spec.Clause
-	broad    map[reflect.Type]bool
+	// shared holds the type of each Shared key.
+	shared map[string]reflect.Type
+	// advised holds the clause that stands for a provider's advice on a type.
+	advised map[identity]*spec.Clause
+	broad   map[reflect.Type]bool
 	// depthRules are the Depth rules in the order of their bits.
 	depthRules []*spec.Clause
 	depthNodes []*build.Depth
 }
 
-// Plan makes the plan of a spec.
+// Plan compiles a spec. If the spec has mistakes, the plan's error lists them all.
 func Plan(given spec.Spec) *build.Plan {
 	t := given.Type()
 	// A Func often makes a new Range for each draw, so spare it the compiler.
@@ -142,7 +148,9 @@ func (c *compiler) fail(at site, format string, args ...any) build.Node {
 	return c.abandon(at)
 }
 
-// abandon excuses the rules for a faulty site and below it from being unused.
+// abandon returns a stand-in for the node of a site that has a mistake. The rules for
+// that site and for its parts never get to apply, so it keeps them from also being
+// reported as unused.
 func (c *compiler) abandon(at site) build.Node {
 	for _, cur := range at.cursors {
 		c.used[cur.Clause] = true
@@ -198,7 +206,7 @@ func nests(t reflect.Type) bool {
 	return kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Array || kind == reflect.Map
 }
 
-// newPart notes the part, whose fast filler is known only once cycles are.
+// newPart returns a part, and keeps it to be finished once the cycles are known.
 func (c *compiler) newPart(t reflect.Type, n build.Node) *build.Part {
 	c.allParts = append(c.allParts, build.NewPart(t, n))
 	return c.allParts[len(c.allParts)-1]

@@ -32,6 +32,7 @@ func fits(given spec.Spec, t reflect.Type) bool {
 	}
 }
 
+// fitsBehindPointers reports whether a spec fits t or what t points to.
 func fitsBehindPointers(given spec.Spec, t reflect.Type) bool {
 	for seen := 0; t.Kind() == reflect.Pointer && seen < 16 && !fits(given, t); seen++ {
 		t = t.Elem()
@@ -84,7 +85,8 @@ func domainBehind(n build.Node) *choice.Domain {
 	}
 }
 
-// retype returns a copy of d, a domain of from, as a domain of to.
+// retype returns a copy of d, a domain of from, as a domain of to. It returns a mistake
+// if one of d's values does not fit.
 func retype(d *choice.Domain, from, to reflect.Type) (*choice.Domain, string) {
 	converted, all := *d, spec.DomainOf(to)
 	if !d.Kind.Integer() && d.Kind != choice.Float || from.Kind() == to.Kind() {

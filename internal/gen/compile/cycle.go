@@ -10,23 +10,27 @@ import (
 	"github.com/compono-go/compono/internal/gen/spec"
 )
 
-// A graph finds the recursion in a plan. Its vertices are types and generators,
-// not nodes: a path rule unrolls a recursive type into several nodes, and that
-// must not change which ways count as cyclic, or the values beside the rule.
+// A graph finds the recursion in a plan. Choices that lead back to an enclosing type are
+// marked as cyclic, so that a sampler can make them less often at each level.
+//
+// Its vertices are types and generators, not nodes. A path rule unrolls a recursive type
+// into several nodes, and that must not change which choices count as cyclic, or the
+// values beside the rule would change.
 type graph struct {
 	vertices map[identity]*vertex
 	// links holds each node that may be reached twice, and order lists them as they were finished.
 	links map[siteKey]*memoized
 	order []*memoized
-	// within are the vertices being compiled, and ways the optional ways taken
-	// since the innermost of them.
+	// within are the vertices being compiled, outermost first. marks has a function for
+	// each choice passed since the innermost of them, which marks that choice as cyclic.
 	within []*vertex
-	ways   []func()
+	marks  []func()
 	// recursive is set once any link has been met inside itself.
 	recursive bool
 }
 
-// identity is a type as its kind makes it, a rule's generator, a Recursive or an Either.
+// An identity says what a vertex stands for: a type that no rule fills, a rule's
+// generator, a Recursive or an Either.
 type identity struct {
 	typ  reflect.Type
 	rule *spec.Clause
@@ -46,10 +50,11 @@ type vertex struct {
 	cyclic     bool
 }
 
-// An edge leads to a vertex. Its ways mark the choices along it as cyclic.
+// An edge says that one vertex contains another. Its marks are called if it lies on a
+// cycle.
 type edge struct {
-	to   *vertex
-	ways []func()
+	to    *vertex
+	marks []func()
 }
 
 // A memoized is a link, with what the compiler knows of it.
@@ -60,7 +65,8 @@ type memoized struct {
 	typ    reflect.Type
 }
 
-// memo compiles a site once for each identity.
+// memo compiles a site once, and returns the same link whenever an equal site is met
+// again. If that happens while the site is still being compiled, the type is recursive.
 func (c *compiler) memo(id identity, at site, compile func(site) build.Node) build.Node {
 	v := c.vertices[id]
 	if v == nil {
@@ -75,13 +81,14 @@ func (c *compiler) memo(id identity, at site, compile func(site) build.Node) bui
 	}
 	l := &memoized{&build.Link{Unrolled: len(at.cursors) > 0, Transparent: id.either != nil}, v, at.path, at.typ}
 	c.links[key] = l
-	ways := c.ways
-	c.within, c.ways = append(c.within, v), nil
+	marks := c.marks
+	c.within, c.marks = append(c.within, v), nil
 	l.Node = compile(at)
-	c.within, c.ways, c.order = c.within[:len(c.within)-1], ways, append(c.order, l)
+	c.within, c.marks, c.order = c.within[:len(c.within)-1], marks, append(c.order, l)
 	return l.unwrapZero()
 }
 
+// unwrapZero returns the link, or its node if that is a Zero, which callers look for.
 func (l *memoized) unwrapZero() build.Node {
 	if zero, ok := l.Node.(*build.Zero); ok {
 		return zero
@@ -89,23 +96,24 @@ func (l *memoized) unwrapZero() build.Node {
 	return l.Link
 }
 
+// reach adds an edge from the innermost vertex being compiled.
 func (c *compiler) reach(v *vertex) {
 	if len(c.within) > 0 {
 		from := c.within[len(c.within)-1]
-		from.edges = append(from.edges, edge{v, slices.Clone(c.ways)})
+		from.edges = append(from.edges, edge{v, slices.Clone(c.marks)})
 	}
 }
 
-// optionally compiles what lies behind a choice. mark is called later if that
-// leads back to a type around it.
+// optionally compiles what lies behind a choice. mark is called later if that turns out
+// to lead back to an enclosing type.
 func (c *compiler) optionally(mark func(), compile func()) {
-	c.ways = append(c.ways, mark)
+	c.marks = append(c.marks, mark)
 	compile()
-	c.ways = c.ways[:len(c.ways)-1]
+	c.marks = c.marks[:len(c.marks)-1]
 }
 
-// markCyclic returns the mark of a pointer, a length or a variant. A fixture gets
-// its nil or its empty collection back, to end the cycle with.
+// markCyclic returns the function that marks a pointer, a length or a variant as cyclic.
+// A fixture is otherwise never nil or empty, but needs to be to end a cycle.
 func markCyclic(d *choice.Domain) func() {
 	allowed := d.Widest()
 	return func() {
@@ -115,8 +123,8 @@ func markCyclic(d *choice.Domain) func() {
 	}
 }
 
-// settleCycles marks the cyclic choices, finds the height of each variant, and
-// reports the cycles that have no way out.
+// settleCycles marks the cyclic choices, summarizes the links, and reports the cycles
+// that have no way out.
 func (c *compiler) settleCycles() {
 	if c.recursive {
 		c.markCycles()
@@ -143,7 +151,7 @@ func (c *compiler) markCycles() {
 		for _, e := range v.edges {
 			if e.to.component == v.component {
 				v.cyclic = v.either == nil
-				for _, mark := range e.ways {
+				for _, mark := range e.marks {
 					mark()
 				}
 			}
@@ -162,7 +170,8 @@ func (c *compiler) reportEndless() {
 	}
 }
 
-// tarjan finds strongly connected components.
+// tarjan finds strongly connected components, by Tarjan's algorithm. An edge lies on a
+// cycle if both of its ends are in one component.
 type tarjan struct {
 	count int
 	stack []*vertex

@@ -10,8 +10,9 @@ import (
 	"github.com/compono-go/compono/internal/gen/spec"
 )
 
+// dereferenced compiles a T that a constructor of *T makes.
 func (c *compiler) dereferenced(at site, s *spec.Pointee) build.Node {
-	// The copy's own rule is not spent, so that a parameter can recurse through it.
+	// Only the rule for *T counts as applied. A parameter may use the rule for T again.
 	inner := at.as(s.Pointer.Type())
 	inner.applied, inner.limits = []*spec.Clause{s.Rule}, limits{}
 	c.used[s.Rule] = true
@@ -24,6 +25,7 @@ func (c *compiler) filter(at site, s *spec.Filter) build.Node {
 	return &build.Filter{Node: c.adapt(at, s.Inner), Layout: memory.LayoutOf(s.Type()), Keep: s.Keep, Rejection: errFiltered}
 }
 
+// form compiles a constructor, a Map, or a built-in that is made from parts.
 func (c *compiler) form(at site, s *spec.Joined) build.Node {
 	n := &build.Form{Joined: s, Layout: memory.LayoutOf(s.Type())}
 	var names []string
@@ -44,6 +46,7 @@ func (c *compiler) form(at site, s *spec.Joined) build.Node {
 	return enforce(at, n)
 }
 
+// input compiles one of the parts of a form.
 func (c *compiler) input(at site, s *spec.Joined, p spec.Part) *build.Part {
 	t := p.Spec.Type()
 	if p.Name == "" {
@@ -70,6 +73,7 @@ func (c *compiler) input(at site, s *spec.Joined, p spec.Part) *build.Part {
 	return c.newPart(t, c.override(next, p.Spec, next.scope.layers))
 }
 
+// function compiles a Func. The generators that it draws from have plans of their own.
 func (c *compiler) function(at site, s *build.FuncSpec) build.Node {
 	c.block(at, "is made by "+s.Name+", and no path leads into one; put the rule on the generator that it draws from")
 	n := &build.Func{Spec: s}

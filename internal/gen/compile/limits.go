@@ -76,7 +76,8 @@ func (l limits) excludes(given spec.Spec) bool {
 	}
 }
 
-// checkLimit reports a Len or a NotNil that leaves a rule of its own standing no value.
+// checkLimit reports a Len or a NotNil that allows none of the values of k, a rule of
+// the same standing.
 func (c *compiler) checkLimit(at site, limit, k candidate) {
 	l := limits{length: limit.Length, sized: limit.Kind == spec.BoundsLength, notNil: limit.Kind == spec.ForbidsNil}
 	if limit.narrows() && k.fill != nil && (l.sized || fits(k.fill, at.typ)) && l.excludes(k.fill) {
@@ -109,7 +110,8 @@ func (l limits) reachable(k candidate) bool {
 
 var errOutsideLimits = errors.New("Len or NotNil does not allow it")
 
-// enforce filters the values of a generator that cannot aim at the site's limits.
+// enforce wraps n in a filter for the site's limits, if it has any. It serves the
+// generators whose domains cannot be narrowed, such as a Map.
 func enforce(at site, n build.Node) build.Node {
 	l := memory.LayoutOf(at.typ)
 	if !at.limits.sized && (!at.limits.notNil || !canBeNil(at.typ)) {
@@ -147,7 +149,8 @@ func limited(at site, d *choice.Domain) *choice.Domain {
 	return &narrowed
 }
 
-// defaultDomain is limited, and under Filled also narrows d to fixture values.
+// defaultDomain returns d within the site's limits. Under Filled it also narrows d to
+// fixture values, and keeps the rest as Wider, for recipes to pin.
 func defaultDomain(at site, d *choice.Domain) *choice.Domain {
 	d = limited(at, d)
 	if !at.scope.filled {

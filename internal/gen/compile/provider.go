@@ -7,6 +7,7 @@ import (
 	"github.com/compono-go/compono/internal/gen/spec"
 )
 
+// public returns what a provider is told about the site.
 func (at site) public() spec.Site {
 	s := spec.Site{Type: at.typ, Owner: at.field.owner, Filled: at.scope.filled}
 	if s.Owner != nil {
@@ -15,8 +16,9 @@ func (at site) public() spec.Site {
 	return s
 }
 
-// ask returns a provider's advice as a candidate, if it gives any. Its advice on
-// each type counts as a rule of its own, to be spent apart.
+// ask returns a provider's advice as a candidate, if it gives any. Its advice on each
+// type counts as a rule of its own. So while its advice on one type is being applied, it
+// is still asked about the types of that one's inputs.
 func (c *compiler) ask(provider ranked, at *site) (k candidate, ok bool) {
 	id := identity{typ: at.typ, rule: provider.Clause}
 	if slices.Contains(at.applied, c.advised[id]) {

@@ -7,7 +7,8 @@ import (
 	"github.com/compono-go/compono/internal/gen/spec"
 )
 
-// noteRenewed notes the layers of a Type rule's generator.
+// noteRenewed notes the layers of a Type rule's generator, which each value of that type
+// pushes anew.
 func (c *compiler) noteRenewed(given spec.Spec) {
 	var layers []*spec.Layer
 	switch s := given.(type) {
@@ -24,7 +25,13 @@ func (c *compiler) noteRenewed(given spec.Spec) {
 	}
 }
 
-// pruned returns a site's scope without the layers that have no more to say.
+// pruned returns a site's scope without the layers of Type rules' generators that can no
+// longer apply.
+//
+// Types that refer to each other, each with a rule like Type(Of[T](At[T](...))), can be
+// nested in any order, and each order would be a scope to compile. But the paths of such
+// a layer start at a T, and the next T pushes the layer anew. So the layer can safely
+// leave the scope once none of its paths is under way.
 func (c *compiler) pruned(at site) *scope {
 	var kept []*spec.Layer
 	for i, l := range at.scope.layers {
@@ -39,7 +46,8 @@ func (c *compiler) pruned(at site) *scope {
 	return c.push(&scope{}, 0, kept)
 }
 
-// needs reports whether a rule in a layer that each t renews must stay in scope.
+// needs reports whether r, in a layer that each t pushes anew, must stay in scope.
+// weaker are the layers below that one, which may hold r too.
 func (at site) needs(r *spec.Clause, t reflect.Type, weaker []*spec.Layer) bool {
 	switch {
 	case r.Fallback:

@@ -11,7 +11,7 @@ import (
 	"github.com/compono-go/compono/internal/gen/spec"
 )
 
-// A candidate is a rule that has something to say about a position.
+// A candidate is a rule that matches a position. fill is its generator, if it has one.
 type candidate struct {
 	ranked
 	fill spec.Spec
@@ -19,6 +19,7 @@ type candidate struct {
 	ignore bool
 }
 
+// narrows reports whether the rule only limits what another one fills the position with.
 func (k candidate) narrows() bool { return k.Kind == spec.BoundsLength || k.Kind == spec.ForbidsNil }
 
 func (k candidate) isUnique() bool { return k.Kind == spec.KeepsUnique }
@@ -76,7 +77,8 @@ func (c *compiler) override(at site, given spec.Spec, layers []*spec.Layer) buil
 	return c.decide(at, candidates, own)
 }
 
-// leadsToOf reports whether a spec leaves the choice of a rule to an Of.
+// leadsToOf reports whether a spec is an Of, perhaps wrapped. An Of asks the rules
+// itself.
 func leadsToOf(given spec.Spec) bool {
 	switch s := given.(type) {
 	case *spec.With:
@@ -91,6 +93,7 @@ func leadsToOf(given spec.Spec) bool {
 	}
 }
 
+// pathCandidates returns the rules whose paths end at the site.
 func (c *compiler) pathCandidates(at site) []candidate {
 	var found []candidate
 	for _, cur := range at.cursors {
@@ -101,6 +104,8 @@ func (c *compiler) pathCandidates(at site) []candidate {
 	return found
 }
 
+// otherCandidates returns the rules that match the site by its type or its field, and
+// the advice of providers, which may also add to the site's limits.
 func (c *compiler) otherCandidates(at *site) []candidate {
 	var found []candidate
 	for _, r := range at.scope.rules {
@@ -125,7 +130,7 @@ func (c *compiler) otherCandidates(at *site) []candidate {
 	return found
 }
 
-// matches asks a When about a field.
+// matches asks a When about a field. If its function panics, that is a mistake.
 func (c *compiler) matches(r *spec.Clause, f reflect.StructField) bool {
 	defer func() {
 		if value := recover(); value != nil {
@@ -136,8 +141,8 @@ func (c *compiler) matches(r *spec.Clause, f reflect.StructField) bool {
 	return r.Match(f)
 }
 
-// decide applies the strongest candidate that fills the position, narrowed by
-// those at least as strong that only limit it.
+// decide applies the strongest candidate that fills the position, narrowed by each Len
+// and NotNil that is at least as strong. If no candidate fills it, otherwise does.
 func (c *compiler) decide(at site, candidates []candidate, otherwise func(site) build.Node) build.Node {
 	if i := slices.IndexFunc(candidates, candidate.isUnique); i >= 0 {
 		return c.unique(at, candidates[i].Clause, candidates, otherwise)
@@ -196,6 +201,7 @@ func (c *compiler) unique(at site, rule *spec.Clause, candidates []candidate, ot
 	return &build.Unique{Part: c.newPart(at.typ, inner), Rule: rule}
 }
 
+// apply compiles a position by the rule that won it.
 func (c *compiler) apply(at site, k candidate) build.Node {
 	if k.fill != nil && at.typ.Kind() == reflect.Pointer && !fits(k.fill, at.typ) && fitsBehindPointers(k.fill, at.typ) {
 		return c.pointer(at) // the rule is met again at the pointee

@@ -27,7 +27,8 @@ type ranked struct {
 // maxScopes bounds the cost of compiling, since a type is compiled once in each scope.
 const maxScopes = 2000
 
-// push returns the scope in which layers come after the first above of outer's.
+// push returns outer with more layers. They are stronger than all of outer's but its
+// first above.
 func (c *compiler) push(outer *scope, above int, layers []*spec.Layer) *scope {
 	var merged []*spec.Layer
 	for _, l := range slices.Concat(outer.layers[:above], layers, outer.layers[above:]) {
@@ -55,6 +56,7 @@ func (c *compiler) push(outer *scope, above int, layers []*spec.Layer) *scope {
 	return s
 }
 
+// add puts a rule in force. Rules must come strongest first.
 func (s *scope) add(r *spec.Clause, rank int) {
 	switch {
 	case r.Mistake != "", slices.ContainsFunc(s.rules, func(stronger ranked) bool { return stronger.Clause == r }):
@@ -89,6 +91,7 @@ func (c *compiler) checkLayer(l *spec.Layer) {
 	}
 }
 
+// samePlace reports whether two rules conflict wherever they apply.
 func samePlace(a, b *spec.Clause) bool {
 	switch {
 	case a.Mistake != "" || b.Mistake != "" || a.Fallback || b.Fallback:
@@ -114,6 +117,7 @@ func (c *compiler) conflict(a, b *spec.Clause) {
 	c.mistake(fmt.Sprintf("%s and %s are two rules for one place in one layer; remove one, or move the winner into With", a.Name, b.Name))
 }
 
+// of compiles an Of, whose rules win over those that it inherits.
 func (c *compiler) of(at site, s *spec.ByRules) build.Node {
 	if len(s.Layers) > 0 {
 		at.scope = c.withoutShadowed(c.push(at.scope, at.above, s.Layers))
@@ -122,6 +126,7 @@ func (c *compiler) of(at site, s *spec.ByRules) build.Node {
 	return c.resolve(at)
 }
 
+// with compiles a With, whose rules must also win over those of the Of inside it.
 func (c *compiler) with(at site, s *spec.With) build.Node {
 	stronger := at.scope.layers[:at.above]
 	at.scope = c.push(at.scope, at.above, s.Layers)

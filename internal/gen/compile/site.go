@@ -14,7 +14,8 @@ import (
 type site struct {
 	typ   reflect.Type
 	scope *scope
-	// above counts the first layers of scope that stay above a nested Of's own.
+	// above counts the strongest layers of scope that come from a With. They stay
+	// stronger than the layers of the Of inside it.
 	above int
 	// cursors are the path rules that lead to or through this position.
 	cursors []cursor
@@ -25,8 +26,9 @@ type site struct {
 	field   fieldRef
 	// counted has the Depth rules that count this position as a level already.
 	counted build.DepthSet
-	// private is set once the way here has led through a private field. opened
-	// are the structs whose private fields were filled on that way.
+	// private is set once the path has led through a private field. opened are the
+	// structs on the path whose private fields were filled. Together they let an
+	// unexported struct recur, but keep the compiler out of other private state.
 	private bool
 	opened  []reflect.Type
 	// path is the display path of the first position with this site, for messages.
@@ -63,7 +65,7 @@ func (at site) as(t reflect.Type) site {
 	return at
 }
 
-// step returns the site of a part.
+// step returns the site of a part. The cursors whose paths take that step go along.
 func (at site) step(step spec.PathStep, t reflect.Type) site {
 	next := site{typ: t, scope: at.scope, private: at.private, opened: at.opened, path: at.path + spec.SpellStep(step)}
 	switch step.Kind {
@@ -135,7 +137,8 @@ func (at site) markApplied(r *spec.Clause) site {
 	return at
 }
 
-// siteKey is a site without its path, in comparable form.
+// A siteKey is a site without its path, in comparable form. Sites with equal keys
+// compile to the same node.
 type siteKey struct {
 	vertex  *vertex
 	typ     reflect.Type
@@ -162,7 +165,8 @@ func (c *compiler) keyOf(v *vertex, at site) siteKey {
 	return siteKey{v, at.typ, at.scope, at.above, at.limits, at.field, at.private, at.counted, lists.String()}
 }
 
-// symbol gives each cursor, rule and type a letter of its own.
+// symbol gives each cursor, rule and type a rune of its own, so that a list of them can
+// be a string in a key.
 func (c *compiler) symbol(of any) rune {
 	if _, known := c.symbols[of]; !known {
 		c.symbols[of] = 0x10000 + rune(len(c.symbols)) // past the surrogates

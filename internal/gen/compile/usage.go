@@ -19,6 +19,7 @@ type usage struct {
 	replaced []reflect.Type
 }
 
+// A blockage is where a rule's path could not go on, and why.
 type blockage struct{ path, reason string }
 
 // replace notes that winner fills a position. A weaker layer's path that leads
@@ -49,7 +50,8 @@ func (c *compiler) block(at site, reason string) {
 	}
 }
 
-// blockBut is block for a site that has parts with the given names.
+// blockBut is [compiler.block] for the paths whose next step is not one of the site's
+// parts, which have the given kind and names. what says what the site is.
 func (c *compiler) blockBut(at site, kind choice.StepKind, names []string, what string) {
 	for _, cur := range at.cursors {
 		if cur.arrived() {
@@ -68,6 +70,8 @@ func (c *compiler) blockBut(at site, kind choice.StepKind, names []string, what 
 	}
 }
 
+// checkUsage reports the rules that applied nowhere, and invalid generators in rules
+// that never won.
 func (c *compiler) checkUsage() {
 	for _, l := range c.layers {
 		for _, r := range l.Rules {
@@ -80,6 +84,7 @@ func (c *compiler) checkUsage() {
 	}
 }
 
+// unused returns why r applied nowhere, or "" if it did or need not.
 func (c *compiler) unused(r *spec.Clause, l *spec.Layer) string {
 	if c.used[r] || l.Optional || r.Fallback || r.Mistake != "" || r.Kind == spec.WantsFixtures || r.Kind == spec.BoundsCollections {
 		return ""
@@ -108,7 +113,8 @@ func (c *compiler) unused(r *spec.Clause, l *spec.Layer) string {
 	}
 }
 
-// concerns reports whether the rule would have had a say in a plain t.
+// concerns reports whether the rule would have matched some part of a t, had no other
+// rule filled that t.
 func (c *compiler) concerns(r *spec.Clause, t reflect.Type, seen map[reflect.Type]bool) bool {
 	if seen[t] {
 		return false

@@ -13,8 +13,8 @@ import (
 	"github.com/compono-go/compono/seed"
 )
 
-// compile remembers its nodes, since a loop that builds each level of an expression
-// from the last one names that level many times.
+// either compiles an Either once for each vertex that uses it. A loop that builds each
+// level of an expression from the last one names that level many times.
 func (c *compiler) either(at site, s *spec.Either) build.Node {
 	id := identity{either: s}
 	for _, v := range c.within {
@@ -50,23 +50,11 @@ func aimsAtLength(given spec.Spec) bool {
 	}
 }
 
+// selfReferring compiles a Recursive, or a use of self inside it.
 func (c *compiler) selfReferring(at site, s *spec.Recursive) build.Node {
 	return c.withinDepth(at, true, func(at site) build.Node {
 		return c.memo(identity{self: s}, at, func(at site) build.Node { return c.adapt(at, s.Body) })
 	})
-}
-
-func (c *compiler) rare(at site, s *spec.Rare) build.Node {
-	n := c.node(at, s.Spec).(*build.Interface)
-	n.Domain.Sampler = func(r *mix.Split, at *choice.Place) choice.Value {
-		even, again := *n.Domain, *at // copied late, once the cycles are known
-		even.Sampler, again.Seed = nil, seed.Seed(r.Next())
-		if v := even.Sample(at); !slices.Contains(s.Names, v.Text) {
-			return v
-		}
-		return even.Sample(&again)
-	}
-	return n
 }
 
 // indexDomain returns the choice among count alternatives that have no names.
@@ -78,6 +66,8 @@ func indexDomain(at site, count int) *choice.Domain {
 	return d
 }
 
+// variants compiles an interface. The seed chooses only among the variants that are not
+// PinOnly.
 func (c *compiler) variants(at site, s *spec.Interface) build.Node {
 	all, chosen := &choice.Domain{Kind: choice.Variant, Nilable: s.Nilable}, 0
 	for _, v := range s.Variants {
@@ -111,6 +101,8 @@ func (c *compiler) variants(at site, s *spec.Interface) build.Node {
 	return n
 }
 
+// alternative compiles one more of a's alternatives. If that turns out to be recursive,
+// it is marked so, and markDomain is called.
 func (c *compiler) alternative(at site, given spec.Spec, a *build.Alternatives, markDomain func()) {
 	i := len(a.Nodes)
 	mark := func() {
@@ -119,4 +111,18 @@ func (c *compiler) alternative(at site, given spec.Spec, a *build.Alternatives, 
 		}
 	}
 	c.optionally(mark, func() { a.Nodes = append(a.Nodes, c.newPart(at.typ, c.adapt(at, given))) })
+}
+
+// rare compiles variants so that a seed which picks a rare one picks once more.
+func (c *compiler) rare(at site, s *spec.Rare) build.Node {
+	n := c.node(at, s.Spec).(*build.Interface)
+	n.Domain.Sampler = func(r *mix.Split, at *choice.Place) choice.Value {
+		even, again := *n.Domain, *at // copied late, once the cycles are known
+		even.Sampler, again.Seed = nil, seed.Seed(r.Next())
+		if v := even.Sample(at); !slices.Contains(s.Names, v.Text) {
+			return v
+		}
+		return even.Sample(&again)
+	}
+	return n
 }

@@ -7,14 +7,17 @@ import (
 	"github.com/compono-go/compono/internal/data/choice"
 )
 
-// A Cell moves a scalar between a slot and a choice.
+// A Cell converts between a scalar in memory and the choice that stands for it. A scalar
+// is a bool, a number, a string, or a slice or array of bytes.
 type Cell struct {
 	Layout
 	Kind choice.Kind
 }
 
+// CellOf returns the cell of a scalar type.
 func CellOf(t reflect.Type) Cell { return Cell{LayoutOf(t), ScalarKind(t)} }
 
+// Store writes v to dst.
 func (c *Cell) Store(dst Slot, v choice.Value) {
 	switch {
 	case c.Kind == choice.Text:
@@ -30,6 +33,7 @@ func (c *Cell) Store(dst Slot, v choice.Value) {
 	}
 }
 
+// StoreBits is [Cell.Store] for a bool or a number, given as the Bits of its choice.
 func (c *Cell) StoreBits(dst Slot, bits uint64) {
 	switch {
 	case c.Size == 8:
@@ -45,6 +49,7 @@ func (c *Cell) StoreBits(dst Slot, bits uint64) {
 	}
 }
 
+// Load returns the value in src as a choice.
 func (c *Cell) Load(src Slot) choice.Value {
 	v := choice.Value{Kind: c.Kind}
 	switch {
@@ -68,6 +73,7 @@ func (c *Cell) Load(src Slot) choice.Value {
 	return v
 }
 
+// ByteType is the type byte. A named type over it does not make a slice a scalar.
 var ByteType = reflect.TypeFor[byte]()
 
 // ScalarKind returns the kind of choice that makes a t, or Nil if none does alone.

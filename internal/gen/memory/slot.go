@@ -18,13 +18,16 @@ import (
 // value until it is filled.
 type Slot struct{ p unsafe.Pointer }
 
+// Of returns the slot of a variable.
 func Of[T any](p *T) Slot { return Slot{unsafe.Pointer(p)} }
 
 // Ref views the slot as a T, which must have the layout of the slot's type.
 func Ref[T any](s Slot) *T { return (*T)(s.p) }
 
+// At returns the slot of a field or an element, offset bytes into s.
 func (s Slot) At(offset uintptr) Slot { return Slot{unsafe.Add(s.p, offset)} }
 
+// IsNil reports whether s points nowhere.
 func (s Slot) IsNil() bool { return s.p == nil }
 
 // SliceHeader is the layout of every slice.
@@ -41,6 +44,7 @@ type Layout struct {
 	Weight int
 }
 
+// LayoutOf returns the layout of t.
 func LayoutOf(t reflect.Type) Layout { return Layout{t, t.Size(), weightOf(t)} }
 
 func weightOf(t reflect.Type) int {
@@ -60,23 +64,26 @@ func weightOf(t reflect.Type) int {
 	return weight
 }
 
+// Alloc returns the slot of a new zero value.
 func (l *Layout) Alloc() Slot { return Slot{reflect.New(l.Type).UnsafePointer()} }
 
 // Value returns the settable value in s.
 func (l *Layout) Value(s Slot) reflect.Value { return reflect.NewAt(l.Type, s.p).Elem() }
 
-// A Viewer is layout.value without its search for the type's pointer type, which
-// is slow when the program never mentions that type.
+// A Viewer is a faster [Layout.Value]. That method looks up the type's pointer type on
+// each call, which is slow when the program never mentions that type.
 type Viewer struct{ pointerType unsafe.Pointer }
 
-// eface is the layout of an any that holds a pointer.
+// eface is the layout of an interface value: a word for its type, and one for its data.
 type eface struct{ typ, data unsafe.Pointer }
 
+// ViewerOf returns the viewer of t.
 func ViewerOf(t reflect.Type) Viewer {
 	nilPointer := reflect.Zero(reflect.PointerTo(t)).Interface()
 	return Viewer{(*eface)(unsafe.Pointer(&nilPointer)).typ}
 }
 
+// View returns the settable value in s.
 func (v Viewer) View(s Slot) reflect.Value {
 	var pointer any
 	*(*eface)(unsafe.Pointer(&pointer)) = eface{v.pointerType, s.p}
@@ -90,8 +97,8 @@ func (l *Layout) Hold(v reflect.Value) Slot {
 	return s
 }
 
-// SameBytes reports whether a copy is still as it was made. Unlike DeepEqual, it
-// finds a NaN unchanged.
+// SameBytes reports whether two values are equal byte for byte. Unlike DeepEqual, it
+// finds a NaN equal to its copy.
 func (l *Layout) SameBytes(a, b Slot) bool {
 	return unsafe.String((*byte)(a.p), l.Size) == unsafe.String((*byte)(b.p), l.Size)
 }

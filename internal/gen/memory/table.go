@@ -6,9 +6,10 @@ import (
 	"github.com/compono-go/compono/internal/data/choice"
 )
 
+// An Entry is where a map's key and value are built before they are added to it.
 type Entry struct{ Key, Value Slot }
 
-// A Table works on the maps of one type.
+// A Table makes and fills the maps of one type.
 type Table interface {
 	Create(m Slot, size int)
 	// Lacks reports whether key could be added to m.
@@ -35,6 +36,7 @@ func init() {
 	addTable[int, string]()
 }
 
+// TableOf returns the table of a map type.
 func TableOf(t reflect.Type) Table {
 	if common, ok := commonTables[[2]reflect.Type{t.Key(), t.Elem()}]; ok {
 		return common
@@ -42,6 +44,8 @@ func TableOf(t reflect.Type) Table {
 	return &reflectTable{t, ViewerOf(t), ViewerOf(t.Key()), ViewerOf(t.Elem()), ScalarKind(t.Key()) != choice.Nil}
 }
 
+// typedTable uses Go's own map operations. It serves named map types too, which have the
+// same layout.
 type typedTable[K comparable, V any] struct{}
 
 func (typedTable[K, V]) Create(m Slot, size int) { *Ref[map[K]V](m) = make(map[K]V, size) }
@@ -57,6 +61,7 @@ func (typedTable[K, V]) Move(m Slot, e *Entry) {
 	*key, *value = *new(K), *new(V)
 }
 
+// reflectTable serves any map type.
 type reflectTable struct {
 	typ              reflect.Type
 	self, key, value Viewer

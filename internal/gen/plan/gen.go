@@ -14,10 +14,8 @@ import (
 	"github.com/compono-go/compono/seed"
 )
 
-// Draw makes a value of g as a part of the Func that s was given to.
-func (g *Gen[T]) Draw(s *build.Source, name string) T { return build.Draw[T](s, name, g.Plan()) }
-
-// Gen is a spec for a T, and its plan once that is compiled.
+// Gen is a spec for a T, and its plan once that is compiled. compose.Gen is defined over
+// it, which hides these methods from users.
 type Gen[T any] struct {
 	spec     spec.Spec
 	examples func() []T
@@ -39,7 +37,7 @@ func (g *Gen[T]) Spec() spec.Spec {
 	return g.spec
 }
 
-// derive returns a generator of spec that has g's examples.
+// derive returns the generator of a spec, with g's examples.
 func (g *Gen[T]) derive(given spec.Spec) *Gen[T] {
 	if !g.hasExamples() {
 		return From[T](given)
@@ -131,6 +129,9 @@ func (g *Gen[T]) Capture(v T) (*recipe.Recipe, error) {
 
 // Inspect builds the full tree r afresh, and pairs each of its nodes with its Go value.
 func (g *Gen[T]) Inspect(r *recipe.Recipe) (*build.View, error) { return g.Plan().Inspect(r) }
+
+// Draw makes a value of g as a part of the Func that s was given to.
+func (g *Gen[T]) Draw(s *build.Source, name string) T { return build.Draw[T](s, name, g.Plan()) }
 
 // Item returns the root seed of item i of CreateMany.
 func Item(s seed.Seed, i int) seed.Seed {

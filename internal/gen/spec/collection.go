@@ -3,7 +3,38 @@ package spec
 import (
 	"fmt"
 	"reflect"
+
+	"github.com/compono-go/compono/internal/data/choice"
 )
+
+// Bounds limit a length, inclusively.
+type Bounds struct{ Min, Max int }
+
+// Mistake says what is wrong with the bounds, or returns "".
+func (b Bounds) Mistake() string {
+	switch {
+	case b.Min > b.Max:
+		return fmt.Sprintf("the bounds are inverted: %d is above %d; swap them", b.Min, b.Max)
+	case b.Min < 0:
+		return fmt.Sprintf("the length %d is negative; use 0 or more", b.Min)
+	case b.Min > choice.MaxLength:
+		return fmt.Sprintf("the length %d passes the limit of %d; ask for less", b.Min, choice.MaxLength)
+	default:
+		return ""
+	}
+}
+
+// Intersect returns the lengths that both allow, and whether there are any.
+func (b Bounds) Intersect(other Bounds) (both Bounds, ok bool) {
+	both = Bounds{max(b.Min, other.Min), min(b.Max, other.Max)}
+	return both, both.Min <= both.Max
+}
+
+// Restrict narrows d to the lengths in b. Nil stays allowed only if 0 is.
+func (b Bounds) Restrict(d *choice.Domain) {
+	d.Min, d.Max = uint64(b.Min), uint64(min(b.Max, choice.MaxLength))
+	d.Nilable = d.Nilable && b.Min == 0
+}
 
 // Slice gives slices of Elem's values.
 type Slice struct {

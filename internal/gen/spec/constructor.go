@@ -34,8 +34,8 @@ func Constructor(fn any, names []string) Rule {
 	}
 	pointed := &Clause{Reach: ByType, Name: ruleName, Type: result.Elem(), Fallback: true}
 	pointed.Spec = &Pointee{Typed{result.Elem()}, given, made.rules[0]}
-	// A *T among the parameters is nil or constructed if nothing else can make a
-	// T, as in Cons(head, tail). Otherwise it is a plain one to adjust.
+	// A constructor of *T may take a *T. If T has only private fields, that is
+	// recursion, as in Cons(head, tail). Otherwise it gets a plain T to adjust.
 	if !IsSealed(result.Elem()) {
 		given.Twin = pointed
 	}
@@ -48,7 +48,8 @@ func (r *Clause) Constructs(t reflect.Type) bool {
 	return ok && form.Maker == Call && form.Type() == t
 }
 
-// parameters names them by their ordinals unless the user has.
+// parameters returns a part for each of fn's parameters, or a mistake. Their names are
+// their ordinals unless the user has given names.
 func parameters(fn reflect.Type, names []string) ([]Part, string) {
 	if len(names) != 0 && len(names) != fn.NumIn() {
 		return nil, fmt.Sprintf("it has %d parameters and %d names; name all of them or none", fn.NumIn(), len(names))
@@ -66,6 +67,8 @@ func parameters(fn reflect.Type, names []string) ([]Part, string) {
 	return parts, ""
 }
 
+// caller returns the join function that calls a constructor. Its error rejects the
+// arguments.
 func caller(f reflect.Value) func([]reflect.Value) (reflect.Value, error) {
 	call := f.Call
 	if f.Type().IsVariadic() {
@@ -81,7 +84,8 @@ func caller(f reflect.Value) func([]reflect.Value) (reflect.Value, error) {
 	}
 }
 
-// Pointee is the T behind the result of a constructor of *T.
+// Pointee makes a T by calling a constructor of *T and copying what the result points
+// to. Rule is that constructor's own rule.
 type Pointee struct {
 	Typed
 	Pointer Spec

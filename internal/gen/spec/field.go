@@ -17,6 +17,9 @@ const (
 )
 
 // Field fills the field whose address pick returns, below every T.
+//
+// It learns the field's path by calling pick on a sample T, and looking the result up
+// among the addresses of that sample's parts.
 func Field[T, V any](pick func(*T) *V, given Spec) Rule {
 	owner := reflect.TypeFor[T]()
 	for depth := 0; depth <= probeDepth && pick != nil; depth++ {
@@ -42,13 +45,15 @@ type address struct {
 	typ reflect.Type
 }
 
-// picked returns no address if pick panics, as it does on a probe too shallow for it.
+// picked returns the address that pick returns. It returns the zero address if pick
+// panics, as it does when it follows a pointer that the sample has left nil.
 func picked[T, V any](pick func(*T) *V, value *T) (found address) {
 	defer func() { _ = recover() }()
 	return address{reflect.ValueOf(pick(value)).Pointer(), reflect.TypeFor[V]()}
 }
 
-// A probe fills in the pointers and slices of a value, and notes the path of each address.
+// A probe makes the sample. It allocates a value's pointers and slices down to some
+// depth, and notes the path of each address.
 type probe struct{ paths map[address]string }
 
 func (p *probe) walk(v reflect.Value, path string, depth int) {

@@ -14,16 +14,18 @@ type Part struct {
 type Joined struct {
 	Typed
 	Parts []Part
-	// Join's error rejects the inputs. split is nil for a user's function.
+	// Join makes the value, or rejects the inputs with an error. Split is its inverse,
+	// and is nil for a user's function.
 	Join  func([]reflect.Value) (reflect.Value, error)
 	Split func(reflect.Value) ([]reflect.Value, error)
 
 	Maker Maker
-	// What names a user's function in a message, and fn is a constructor.
+	// What names a user's function in messages. Func is set if it is a constructor.
 	What string
 	Func reflect.Value
-	// Twin is the rule that makes a T from this constructor of *T, if the
-	// constructor's own parameters must do without it.
+	// Twin is set for a constructor of *T that takes a plain T or *T and adjusts it. It
+	// is the rule that would make that parameter by calling the constructor again, and
+	// so must not apply to it.
 	Twin *Clause
 }
 

@@ -2,7 +2,8 @@ package spec
 
 import "slices"
 
-// A Layer is a set of rules of equal standing.
+// A Layer is the rules of one call of Of or With, or of the Profiles in it. They have
+// equal standing, so two of them for one position are a mistake.
 type Layer struct {
 	Rules []*Clause
 	// Optional marks a Profile, whose rules may go unused.

@@ -11,9 +11,10 @@ import (
 	"github.com/compono-go/compono/internal/data/recipe"
 )
 
-// A PathStep is a step of a rule's path. Its Index may be anyIndex.
+// A PathStep is a step of a rule's path. Its Index may be [AnyIndex].
 type PathStep = choice.Step
 
+// AnyIndex is the index of a step that is written [*].
 const AnyIndex = -1
 
 // parsePath reads a rule's path, and checks it against the type as far as types
@@ -41,6 +42,7 @@ func parsePath(owner reflect.Type, text string) (steps []PathStep, mistake strin
 	return p.steps, mistake
 }
 
+// A pathParser reads one step at a time. Its methods return a mistake, or "".
 type pathParser struct {
 	// typ is the type reached so far, or nil past a parameter.
 	typ   reflect.Type
@@ -52,6 +54,7 @@ func (p *pathParser) malformed() string {
 	return fmt.Sprintf("the path is malformed at %q; write it like Items[*].Qty, Tags.Key[*] or Price(cents)", p.rest)
 }
 
+// member reads .Name, which is a field, or a map's Key or Value.
 func (p *pathParser) member() string {
 	end := 1 + strings.IndexAny(p.rest[1:]+".", ".[(")
 	name := p.rest[1:end]
@@ -81,7 +84,7 @@ func (p *pathParser) member() string {
 	}
 }
 
-// field also steps through the embedded structs that a promoted field lies in.
+// field steps to a struct's field, by way of the embedded structs that promote it.
 func (p *pathParser) field(name string) string {
 	f, ok := p.typ.FieldByName(name)
 	if !ok && hidesField(p.typ, name) {
@@ -111,6 +114,7 @@ func hidesField(t reflect.Type, name string) bool {
 	})
 }
 
+// Suggest returns the remedy for a name that is not among the known ones.
 func Suggest(name string, known []string) string {
 	if closest, ok := recipe.Closest(name, known); ok {
 		return fmt.Sprintf("did you mean %q?", closest)
@@ -121,6 +125,7 @@ func Suggest(name string, known []string) string {
 	return "use " + strings.TrimPrefix(listOf(known, strconv.Quote), "always ")
 }
 
+// entry steps to a map's keys or values, and reads their index if there is one.
 func (p *pathParser) entry(name string) string {
 	step := PathStep{Kind: choice.MapValue, Index: AnyIndex}
 	if strings.HasPrefix(p.rest, "[") {
@@ -139,6 +144,7 @@ func (p *pathParser) entry(name string) string {
 	return ""
 }
 
+// element reads [3] or [*].
 func (p *pathParser) element() string {
 	if p.typ != nil && p.typ.Kind() == reflect.Map && strings.HasPrefix(p.rest, "[*]") {
 		return p.entry("Value")
@@ -173,6 +179,7 @@ func (p *pathParser) index() (index int, ok bool) {
 	return int(n), true
 }
 
+// parameter reads (name).
 func (p *pathParser) parameter() string {
 	name, rest, closed := strings.Cut(p.rest[1:], ")")
 	if !closed || name == "" {

@@ -13,7 +13,8 @@ type Site struct {
 	Filled bool
 }
 
-// Advice is a provider's answer. The zero Advice passes.
+// Advice is a provider's answer for one position. The zero Advice leaves the position to
+// other rules.
 type Advice struct {
 	Spec   Spec
 	NotNil bool
@@ -36,11 +37,13 @@ func Provide(name string, reach Reach, advise func(Site) Advice) Rule {
 // Described returns a spec that Describe gives in the words of about.
 func Described(given Spec, about string) Spec { return &Labelled{given, about} }
 
+// Labelled is the spec that [Described] returns.
 type Labelled struct {
 	Spec
 	About string
 }
 
+// Tidy fills a position as the other rules would, and then applies an [Advice]'s Tidy.
 type Tidy struct {
 	Typed
 	Tidy func(reflect.Value) error

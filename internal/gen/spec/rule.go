@@ -4,21 +4,14 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-
-	"github.com/compono-go/compono/internal/data/choice"
 )
 
-// Restrict makes b the lengths that d allows.
-func (b Bounds) Restrict(d *choice.Domain) {
-	d.Min, d.Max = uint64(b.Min), uint64(min(b.Max, choice.MaxLength))
-	d.Nilable = d.Nilable && b.Min == 0
-}
-
-// Rule changes what fills some positions of a generator.
+// Rule changes what fills some positions of a generator. One call such as NotNil("A",
+// "B") can say several things, so it holds a clause for each.
 type Rule struct{ rules []*Clause }
 
-// Reach is how specific a rule is. A longer path beats a shorter one, and any
-// path beats these.
+// Reach is how specific a rule is. Where several rules match a position, the one of
+// greatest reach wins.
 type Reach int
 
 // The reaches, weakest first.
@@ -29,13 +22,15 @@ const (
 	ByPath
 )
 
+// Kind is what a clause does.
 type Kind uint8
 
+// The kinds, with the rules that have them.
 const (
-	Fills             Kind = iota // with spec
-	Provides                      // what advise says
-	Skips                         // leaves zero
-	BoundsLength                  // bounds the length
+	Fills             Kind = iota // Type, At and the like, with Spec
+	Provides                      // a provider, with Advise
+	Skips                         // Skip
+	BoundsLength                  // Len
 	ForbidsNil                    // NotNil
 	FillsPrivate                  // Unexported
 	BoundsCollections             // CollectionSize
@@ -46,11 +41,13 @@ const (
 	ReadsTags                     // validatex.Tags
 )
 
-// A Clause never changes once it is made, so its address is its identity.
+// A Clause is one thing that a rule says. Which of its fields are set depends on its
+// Kind. It never changes once it is made, so its address is its identity.
 type Clause struct {
 	Kind  Kind
 	Reach Reach
-	// Name is how the user wrote it, for messages.
+	// Name is how the user wrote it, for messages. A clause with a Mistake is reported,
+	// and otherwise ignored.
 	Name    string
 	Mistake string
 
@@ -66,29 +63,9 @@ type Clause struct {
 	Read func(Tagged) Fields
 	// members are the rules of a Profile.
 	members []Rule
-	// Fallback marks a rule that the user did not ask for, which yields to any other.
+	// Fallback marks a clause that the user did not write, such as a built-in. It yields
+	// to any other of its reach, and may go unused.
 	Fallback bool
-}
-
-// Bounds limit a length, inclusively.
-type Bounds struct{ Min, Max int }
-
-func (b Bounds) Mistake() string {
-	switch {
-	case b.Min > b.Max:
-		return fmt.Sprintf("the bounds are inverted: %d is above %d; swap them", b.Min, b.Max)
-	case b.Min < 0:
-		return fmt.Sprintf("the length %d is negative; use 0 or more", b.Min)
-	case b.Min > choice.MaxLength:
-		return fmt.Sprintf("the length %d passes the limit of %d; ask for less", b.Min, choice.MaxLength)
-	default:
-		return ""
-	}
-}
-
-func (b Bounds) Intersect(other Bounds) (both Bounds, ok bool) {
-	both = Bounds{max(b.Min, other.Min), min(b.Max, other.Max)}
-	return both, both.Min <= both.Max
 }
 
 func single(r *Clause) Rule { return Rule{[]*Clause{r}} }

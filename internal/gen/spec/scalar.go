@@ -38,7 +38,7 @@ func DomainOf(t reflect.Type) *choice.Domain {
 	return d
 }
 
-// Choice is one choice.
+// Choice is the spec of a scalar, which takes one choice from a domain.
 type Choice struct {
 	Typed
 	Domain *choice.Domain
@@ -122,6 +122,7 @@ func Values(t reflect.Type, values ...reflect.Value) Spec {
 	return Scalar(t, d)
 }
 
+// Listed hands out one of some values, and pins its index.
 type Listed struct {
 	Typed
 	Values []reflect.Value

@@ -6,23 +6,6 @@ import (
 	"github.com/compono-go/compono/internal/gen/memory"
 )
 
-type Either struct {
-	Typed
-	Specs []Spec
-}
-
-// Recursive is a generator that is part of its own body.
-type Recursive struct {
-	Typed
-	Body Spec
-}
-
-type Filter struct {
-	Typed
-	Inner Spec
-	Keep  func(memory.Slot) bool
-}
-
 // A Spec describes how to make the values of a type.
 type Spec interface {
 	// Type is the type of the values.
@@ -32,6 +15,7 @@ type Spec interface {
 // Typed is embedded by each spec to give its Type.
 type Typed struct{ T reflect.Type }
 
+// Type implements [Spec].
 func (t Typed) Type() reflect.Type { return t.T }
 
 // Invalid is a generator that was given wrong arguments. The mistake waits for
@@ -60,6 +44,27 @@ type With struct {
 	Layers []*Layer
 }
 
+// Either gives a value of one of its specs.
+type Either struct {
+	Typed
+	Specs []Spec
+}
+
+// Recursive is a generator that is part of its own body.
+type Recursive struct {
+	Typed
+	Body Spec
+}
+
+// Filter gives those of Inner's values that Keep accepts.
+type Filter struct {
+	Typed
+	Inner Spec
+	Keep  func(memory.Slot) bool
+}
+
+// Shared makes one value of Inner for each root value, and gives it wherever Key is
+// used.
 type Shared struct {
 	Typed
 	Inner Spec

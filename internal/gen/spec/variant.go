@@ -6,15 +6,6 @@ import (
 	"slices"
 )
 
-// Rarely returns a [Variants] that seeds choose some variants of less often,
-// because those have few values.
-func Rarely(variants Spec, names ...string) Spec { return &Rare{variants, names} }
-
-type Rare struct {
-	Spec
-	Names []string
-}
-
 // Variant is one dynamic type of an interface. A recipe pins its Name.
 type Variant struct {
 	Name string
@@ -24,6 +15,7 @@ type Variant struct {
 	PinOnly bool
 }
 
+// Interface gives an interface that holds one of its variants.
 type Interface struct {
 	Typed
 	Nilable  bool
@@ -73,4 +65,14 @@ func variantName(t reflect.Type, types []reflect.Type) string {
 		}
 	}
 	return Deref(t).PkgPath() + "." + TypeName(t)
+}
+
+// Rarely returns a [Variants] in which seeds choose the named variants less often. That
+// suits variants that have few values.
+func Rarely(variants Spec, names ...string) Spec { return &Rare{variants, names} }
+
+// Rare is the spec that [Rarely] returns.
+type Rare struct {
+	Spec
+	Names []string
 }

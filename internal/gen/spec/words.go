@@ -10,6 +10,7 @@ import (
 	"github.com/compono-go/compono/internal/data/choice"
 )
 
+// DescribeDomain puts a domain in words, for Describe and for messages.
 func DescribeDomain(d *choice.Domain) string {
 	text := describeNonNil(d)
 	if d.Nilable {
@@ -64,6 +65,7 @@ func describeCount(d *choice.Domain) string {
 	}
 }
 
+// listOf spells the first few of some alternatives.
 func listOf[E any](items []E, spell func(E) string) string {
 	const longest = 12
 	names := make([]string, min(len(items), longest))
@@ -79,6 +81,7 @@ func listOf[E any](items []E, spell func(E) string) string {
 	return "one of {" + strings.Join(names, ", ") + "}"
 }
 
+// DescribeValue spells a choice for a message. It cuts long strings short.
 func DescribeValue(v choice.Value) string {
 	switch v.Kind {
 	case choice.Bool:
