@@ -84,11 +84,9 @@ func (f *field) generate(s spec.Tagged, out *spec.TaggedField) error {
 		if err != nil && (met == 0 || !errors.Is(err, errNoValue)) {
 			return err
 		}
-		if made != nil {
-			made = spec.Described(made, "by "+f.source)
-		}
 		out.Cases = append(out.Cases, made)
 	}
+	out.Source = f.source
 	out.Case = func(parent reflect.Value) int { return int(f.facts(parent).met) }
 	if f.compares && f.unsupported == nil && f.canAim(g.ownRule) {
 		out.Aim = func(parent reflect.Value) spec.Spec {

@@ -53,7 +53,7 @@ func numberAt(t reflect.Type, measure int64) choice.Value {
 func (g generator) numbers(t reflect.Type, u union) spec.Spec {
 	all := numberDomain(t, u.measures(), false)
 	if !g.Filled {
-		return spec.Scalar(t, all)
+		return describedNumbers(t, all)
 	}
 	// A fixture is not empty, and is as near to one with no tags as they allow.
 	usual := numbersBetween(t, 1, choice.FixtureMax)
@@ -77,7 +77,17 @@ func (g generator) numbers(t reflect.Type, u union) spec.Spec {
 			return v
 		}
 	}
-	return spec.Scalar(t, d)
+	return describedNumbers(t, d)
+}
+
+// describedNumbers makes Describe give the bounds, which it leaves out where there is a sampler.
+func describedNumbers(t reflect.Type, d *choice.Domain) spec.Spec {
+	if d.Sampler == nil {
+		return spec.Scalar(t, d)
+	}
+	bounds := *d
+	bounds.Sampler = nil
+	return spec.Described(spec.Scalar(t, d), spec.DescribeDomain(&bounds))
 }
 
 // numberDomain lists the numbers if they are few. Otherwise its bounds take in any gaps

@@ -83,15 +83,17 @@ func automaton(formats []*format, level int) (*pattern.Automaton, error) {
 	return build.(func() (*pattern.Automaton, error))()
 }
 
+// findSimplest reports false if it finds no string that passes the formats' own tests.
 func (l *language) findSimplest() bool {
 	shortest, _ := l.levels[0].Length(l.lo, l.lo, l.hi)
 	r := mix.Split(0)
 	for try := range tries {
-		if try < len(l.examples) {
+		switch {
+		case try < len(l.examples):
 			l.simplest = l.examples[try]
-		} else if try == len(l.examples) {
+		case try == len(l.examples):
 			l.simplest = l.mend(&r, l.levels[0].Simplest(shortest), true)
-		} else {
+		default:
 			l.simplest = l.attempt(&r, choice.FixtureText, try < tries/2)
 		}
 		if l.contains(l.simplest) {
@@ -122,6 +124,7 @@ func (l *language) sample(r *mix.Split, budget int, fixture bool) string {
 	return l.simplest
 }
 
+// attempt makes a string that may yet fail a format's own test. It favours the bounds of the length.
 func (l *language) attempt(r *mix.Split, budget int, fixture bool) string {
 	a, roll := l.levels[r.Below(len(l.levels))], r.Below(16)
 	shortest, _ := a.Length(0, 0, l.hi)

@@ -200,6 +200,18 @@ func TestUniqueAppliesToATaggedField(t *testing.T) {
 	}
 }
 
+func TestDescribe(t *testing.T) {
+	type batch struct {
+		SignUps []SignUp `validate:"max=3,dive"`
+	}
+	got := compose.Of[batch](tags).Describe()
+	for _, want := range []string{"batch.SignUps: by the tag `validate:\"max=3,dive\"`", "batch.SignUps[*].Age: by the tag", "from 18 to 120"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("Describe lacks %q:\n%s", want, got)
+		}
+	}
+}
+
 func TestARuleMakesUpForAnUnknownTag(t *testing.T) {
 	type money struct{ Cents int }
 	type order struct {

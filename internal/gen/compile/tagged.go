@@ -84,7 +84,10 @@ func (f *taggedFields) field(c *compiler, at site) build.Node {
 		}
 		f.pickers[at.field.index] = func(parent reflect.Value) *build.Part { return parts[field.Case(parent)] }
 	}
-	return first
+	if _, isZero := first.(*build.Zero); isZero {
+		return first
+	}
+	return named(field.Source, first)
 }
 
 // aimed compiles each of aim's specs under the rules of a scope, none of which it has to use.

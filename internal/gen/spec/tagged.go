@@ -43,6 +43,8 @@ type Fields struct {
 type TaggedField struct {
 	// NotNil keeps nil out of a pointer even if a user's rule fills what it points to.
 	NotNil bool
+	// Source names the tags, for Describe.
+	Source string
 	// Cases are the ways to fill the field. A nil one has no values.
 	Cases []Spec
 	// Case picks one of several Cases, given the struct as far as it is filled.
