@@ -42,7 +42,7 @@ func Matching(pattern string) *Gen[string] { return fromSpec[string](spec.Matchi
 func Map[A, B any](g *Gen[A], fn func(A) B) *Gen[B] { return (*Gen[B])(plan.Map(g.inner(), fn)) }
 
 // Recursive returns the generator that fn builds from that generator itself.
-// Each level has less room, and leaves take over as it runs out.
+// Leaves become more likely at each level, so the recursion ends. [Depth] bounds it.
 func Recursive[T any](fn func(self *Gen[T]) *Gen[T]) *Gen[T] {
 	return (*Gen[T])(plan.Recursive(func(self *plan.Gen[T]) *plan.Gen[T] {
 		if fn == nil {

@@ -141,8 +141,8 @@ func typeURL(m proto.Message) choice.Value {
 // packedStrings is the language of encoded StringValue messages.
 type packedStrings struct{}
 
-func (packedStrings) Sample(r *mix.Split, room int) string {
-	text := spec.DomainOf(reflect.TypeFor[string]()).Sample(&choice.Place{Seed: seed.Seed(r.Next()), Budget: room})
+func (packedStrings) Sample(r *mix.Split, budget int) string {
+	text := spec.DomainOf(reflect.TypeFor[string]()).Sample(&choice.Place{Seed: seed.Seed(r.Next()), Budget: budget})
 	return pack(text.Text)
 }
 
