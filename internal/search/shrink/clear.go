@@ -59,8 +59,11 @@ func withKidsCleared(t *edit.Tree, i, lo, hi int) *edit.Draft {
 // edit in bulk. It sorts the list, and looks for the fewest copies of the greatest
 // element that will do, first as it is and then with its numbers at their bounds.
 func (s *Shrinker) concentrate(i int) {
-	if s.clearKids(i, 0, len(s.best.Sites[i].Kids)/2) || s.clearKids(i, len(s.best.Sites[i].Kids)/2, len(s.best.Sites[i].Kids)) {
-		return // it needs little, and clearRuns finds that sooner
+	// Most failures need little of a list, and each try is cheaper once half is gone.
+	for n := s.best.At(i).Len(); s.deleteRun(i, n/2, n) || s.deleteRun(i, 0, n/2); n = s.best.At(i).Len() {
+		if s.best.At(i).Len() <= longList {
+			return
+		}
 	}
 	s.sort(i)
 	for _, raise := range []bool{false, true} {

@@ -35,10 +35,14 @@ func canCut(n edit.Site, hi, count int) bool {
 	return hi <= deletable(n) && (n.Len() == 0 || uint64(n.Len()-count) >= n.Domain().Min)
 }
 
+func (s *Shrinker) deleteRun(i, lo, hi int) bool {
+	return lo < hi && canCut(s.best.At(i), hi, hi-lo) && s.try(s.best.Edit().Cut(i, lo, hi))
+}
+
 // deleteRuns deletes runs of elements, or of the draws of a loop. A long run that has
 // to stay is cleared if it can be, since equal elements are cheap to count down.
 func (s *Shrinker) deleteRuns(i int) {
-	cut := func(lo, hi int) bool { return canCut(s.best.At(i), hi, hi-lo) && s.try(s.best.Edit().Cut(i, lo, hi)) }
+	cut := func(lo, hi int) bool { return s.deleteRun(i, lo, hi) }
 	if n := s.best.At(i); hasLoop(n) {
 		// Only whole turns of the loop can go.
 		turn := turnOf(n)

@@ -73,6 +73,7 @@ func (e *explainer) varyDeliberately() {
 			leaves = append(leaves, at)
 		}
 	}
+	e.copyMarkedParts()
 	// Any two leaves are apart in one of these, as two equal bools need.
 	for bit := 1; bit < len(leaves); bit <<= 1 {
 		e.varyTogether(nil, leaves, func(d *edit.Draft, at spot) {
@@ -87,9 +88,11 @@ func (e *explainer) varyDeliberately() {
 	for i := len(t.Sites) - 1; i > 0; i-- {
 		e.varyHolders(i)
 	}
-	e.copyMarkedParts()
+	e.copyMarkedParts() // again, for what has been marked since
 	// Last, because new elements can fail by themselves and hide the rest.
-	e.varyTogether(nil, lists, lengthen)
+	for _, count := range []int{1, few} {
+		e.varyTogether(nil, lists, func(d *edit.Draft, at spot) { extend(d, at.site, count, 0) })
+	}
 }
 
 // How many fresh cases in a row must fail. If a few have passed, the failure depends

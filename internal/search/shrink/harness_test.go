@@ -82,3 +82,10 @@ func reaches[T any](t *testing.T, name string, g *compose.Gen[T], want T, fails 
 		t.Logf("%s: %d missed, %d runs on average", t.Name(), missed, runs / *seeds)
 	})
 }
+
+func verdictOf(fails bool) shrink.Verdict {
+	if fails {
+		return shrink.Failed
+	}
+	return shrink.Passed
+}

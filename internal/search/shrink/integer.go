@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/compono-go/compono/internal/data/choice"
+	"github.com/compono-go/compono/seed"
 )
 
 func (x *scalar) lowerInteger() {
@@ -52,21 +53,33 @@ func (x *scalar) lowerDate() {
 }
 
 // clearQualifiers takes the nanoseconds or the zone from a time, and moves its seconds
-// to make up for that: to the next second, or by each offset that a zone may have.
+// to make up for that: to the next second, or by each offset that a zone may have,
+// which keeps the date and the clock. Failing that it tries some random seconds.
 func (s *Shrinker) clearQualifiers(i int) {
+	const halfHour, widestZone, year = 30 * 60, 28, 365 * 24 * 60 * 60
 	t := s.best
 	n := t.At(i)
 	if n.Value().Kind != choice.Instant {
 		return
 	}
-	const hour, widestZone = 3600, 14
 	for _, kid := range t.Kids(i) {
-		shifts := []int64{1}
-		for h := int64(1); h <= widestZone && !t.Sites[kid].IsInteger(); h++ {
-			shifts = append(shifts, h*hour, -h*hour)
+		if t.Sites[kid].Simplest {
+			continue
+		}
+		shifts, isZone := []int64{1}, !t.Sites[kid].IsInteger()
+		for k := int64(1); isZone && k <= widestZone; k++ {
+			shifts = append(shifts, k*halfHour, -k*halfHour)
 		}
 		for _, shift := range shifts {
-			if !t.Sites[kid].Simplest && s.try(t.Edit().Set(i, plus(n.Value(), uint64(shift))).Clear(kid)) {
+			if n.Value().Int()+shift < 0 {
+				shift += year // in its zone, the date is before the first year
+			}
+			if s.try(t.Edit().Set(i, plus(n.Value(), uint64(shift))).Clear(kid)) {
+				return
+			}
+		}
+		for reseed := seed.Seed(1); isZone && reseed <= 4*few; reseed++ {
+			if s.try(t.Edit().Set(i, n.Domain().Sample(&choice.Place{Seed: reseed, Bias: choice.BiasOf(reseed)})).Clear(kid)) {
 				return
 			}
 		}

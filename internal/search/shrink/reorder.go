@@ -12,7 +12,7 @@ import (
 // result the same on every seed, and often lets the other passes go on.
 func (s *Shrinker) reorder(i int) {
 	if !s.best.At(i).Simplest {
-		_ = s.sort(i) || s.swap(i) || s.moveLater(i) || s.moveElements(i) || s.relabel(i)
+		_ = s.sort(i) || s.moveLater(i) || s.swap(i) || s.moveElements(i) || s.relabel(i) || s.moveToLaterField(i)
 	}
 }
 
@@ -73,6 +73,24 @@ func (s *Shrinker) moveLater(i int) bool {
 		return s.tryKids(n.Parent, slices.Concat(list[from:to], list[:from], list[to:]))
 	})
 	return s.best != t
+}
+
+// moveToLaterField is for a failure that needs some field of a struct to be set, such
+// as one that tells two structs apart. It clears a field that is as low as it can be,
+// and sets a later one in its place.
+func (s *Shrinker) moveToLaterField(i int) bool {
+	t := s.best
+	n := t.Sites[i]
+	if n.Step.Kind != choice.Field || !n.CanLower() || n.Value() != n.Domain().Nth(1) {
+		return false
+	}
+	fields := t.Kids(n.Parent)[n.Slot+1:]
+	for _, j := range slices.Backward(fields[max(len(fields)-few/2, 0):]) {
+		if m := t.Sites[j]; m.IsScalar() && m.Simplest && s.try(t.Edit().Clear(i).Set(j, m.Domain().Nth(1))) {
+			return true
+		}
+	}
+	return false
 }
 
 // moveElements moves the last elements of a collection to a later one of its shape.

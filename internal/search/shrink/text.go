@@ -114,7 +114,7 @@ func replaced(text []rune, old, with rune) []rune {
 
 // lowerLetter tries the first letter of each class, then searches below the best.
 func (s *Shrinker) lowerLetter(rank rune, try func(rune) outcome) {
-	for _, first := range "aA0 !\n\x00\u0080\u00c0\u00e0\u0100\u0800\U00010000" {
+	for _, first := range "aA0 !\n\x00\u0080\u0085\u00aa\u00c0\u00e0\u0100\u0800\U00010000" {
 		if r := runeRank(first); r < rank && try(r) == accepted {
 			rank = r
 		}

@@ -57,9 +57,6 @@ func extremeOf(d *choice.Domain, high bool) choice.Value {
 	return lo
 }
 
-// lengthen adds the simplest element to a collection.
-func lengthen(d *edit.Draft, at spot) { extend(d, at.site, 1, 0) }
-
 // extend adds elements to a collection, as far as it has room. They are the simplest
 // ones, or random ones if reseed is not 0.
 func extend(d *edit.Draft, i, count int, reseed seed.Seed) {
