@@ -29,6 +29,8 @@ type bug struct {
 	name, group string
 	// hunt makes one run, and returns its first failure.
 	hunt func(t *testing.T, lib library, root int, l limit) error
+	// shrink makes one run, and returns the failure that it reports.
+	shrink func(t *testing.T, lib library, root int) ending
 }
 
 type library string
@@ -71,7 +73,7 @@ func newBug[T any](name, group string, property func(T) error, ours *compose.Gen
 			t.Errorf("%s: %s ended after %d cases", name, lib, runs)
 		}
 		return failure
-	}}
+	}, shrinking(property, ours, theirs)}
 }
 
 // verdict runs a property, and takes a panic for a failure.

@@ -339,7 +339,7 @@ func (e *explainer) copyMarkedParts() {
 			sources = append(sources, i)
 		}
 	}
-	for _, i := range sources {
+	for _, i := range slices.Backward(sources) { // a whole before its parts
 		from := map[spot]*recipe.Node{}
 		var spots []spot
 		for j := 1; j < len(t.Sites); j++ {

@@ -238,7 +238,7 @@ func TestTwoOfTheDrawnAccounts(t *testing.T) {
 		"Pick":  compose.Pick[account],
 		"OneOf": func(accounts []account) *compose.Gen[account] { return compose.OneOf(accounts...) },
 	} {
-		reports(t, name, hasLines("accounts[0].Balance = 0", "accounts[1].Balance = 1", "len(accounts) = 2"), func(t testing.TB) {
+		reports(t, name, hasLines("accounts = []account{{}, {Balance: 1}}"), func(t testing.TB) {
 			accounts := fuzz.Draw(t, compose.SliceOf(compose.Of[account](), 1, 10), "accounts")
 			if fuzz.Draw(t, among(accounts), "from") != fuzz.Draw(t, among(accounts), "to") {
 				t.Fatalf("%d accounts: %v", len(accounts), accounts)
@@ -254,7 +254,7 @@ func TestTwoOfTheDrawnAccounts(t *testing.T) {
 			return transfer{accounts, among(accounts).Draw(s, "from"), among(accounts).Draw(s, "to")}
 		}), transfer{[]account{{}, {Balance: 1}}, account{}, account{Balance: 1}}, func(v transfer) bool { return v.From != v.To })
 	}
-	reports(t, "OneOf names", hasLines(`names[0] = ""`, `names[1] = "a"`), func(t testing.TB) {
+	reports(t, "OneOf names", hasLines(`names = []string{"", "a"}`), func(t testing.TB) {
 		names := fuzz.Draw(t, compose.SliceOf(compose.Of[string](), 1, 10), "names")
 		if fuzz.Draw(t, compose.OneOf(names...), "from") != fuzz.Draw(t, compose.OneOf(names...), "to") {
 			t.Fatalf("names: %q", names)
