@@ -20,8 +20,8 @@ type server struct {
 // Serve answers the requests of the process that started this one, until it has no more.
 func (s *Session) Serve() {
 	progress, err := os.Create(filepath.Join(subprocess.OwnRole().Dir, progressFile))
-	if !Succeeds(s.T, err) {
-		return
+	if err != nil {
+		panic(err) // the parent shows this output; s.T may be an F, whose methods panic here
 	}
 	defer func() { _ = progress.Close() }()
 	subprocess.Serve(server{s, progress}.answer)

@@ -1,0 +1,247 @@
+package fuzz_test
+
+import (
+	"math"
+	"os"
+	"slices"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/compono-go/compono/compose"
+	"github.com/compono-go/compono/fuzz"
+)
+
+type user struct {
+	Name string
+	Age  int
+	Tags []string
+}
+
+var (
+	users  = compose.Of[user]()
+	digits = compose.Range(0, 9)
+)
+
+func property(body func(testing.TB), opts ...fuzz.Option) func(testing.TB) {
+	return func(t testing.TB) { fuzz.Property(t, body, append([]fuzz.Option{fuzz.Seed(1)}, opts...)...) }
+}
+
+func TestDrawsShrinkAndReplay(t *testing.T) {
+	isolate(t)
+	test := property(func(t testing.TB) {
+		limit, u := fuzz.Draw(t, compose.Range(10, 99), "limit"), fuzz.Draw(t, users, "user")
+		if fuzz.Draw(t, digits, "n"); u.Age > 100 && fuzz.Draw(t, compose.Range(0, limit), "n") > 20 {
+			t.Fatal("too much")
+		}
+	}, fuzz.Cases(1000))
+	first := failure(t, test)
+	assert.Contains(t, first, "\nlimit = 21\nuser.Age = 101\nn#2 = 21\n(the rest may be anything)\nDrawn: user = user{Age: 101}\nDrawn: n = 0\nReplay: ")
+	assert.Contains(t, first, "{*,(limit)=21,(user).Age=101,(n#2)=21}")
+	assert.Contains(t, failure(t, test), "failed on a saved case")
+
+	t.Setenv("COMPONO_SEED", recipeIn(t, first))
+	assert.Contains(t, failure(t, test), "failed on the recipe in COMPONO_SEED")
+
+	isolate(t)
+	t.Setenv("COMPONO_SEED", find(t, `Seed: (\d+)`, first))
+	assert.Contains(t, failure(t, test), "{*,(limit)=21,(user).Age=101,(n#2)=21}")
+}
+
+func TestDrawsBesideAnInputHaveTheirOwnPath(t *testing.T) {
+	isolate(t)
+	input := compose.Func(func(s *compose.Source) int { return digits.Draw(s, "n") })
+	test := func(t testing.TB) {
+		fuzz.Check(t, input, func(t testing.TB, n int) {
+			if n > 2 && fuzz.Draw(t, digits, "n") > n {
+				t.Fail()
+			}
+		}, fuzz.Seed(1))
+	}
+	first := failure(t, test)
+	assert.Contains(t, first, "{*,(n)=3,<>(n)=4}")
+	assert.Contains(t, first, "\nn = 4\n")
+	assert.Contains(t, failure(t, test), "failed on a saved case")
+}
+
+func TestADrawSharesValuesWithTheInput(t *testing.T) {
+	isolate(t)
+	shared := compose.Range(0, 1000).Shared("id")
+	test := func(t testing.TB) {
+		fuzz.Check(t, shared, func(t testing.TB, id int) {
+			require.Equal(t, id, fuzz.Draw(t, shared, "again"), "they differ")
+			require.Less(t, id, 7)
+		}, fuzz.Seed(1))
+	}
+	for range 2 {
+		output := failure(t, test)
+		assert.Contains(t, output, "{*,<id>=7}")
+		assert.NotContains(t, output, "they differ")
+	}
+}
+
+func TestADrawIsShownAsItWasDrawn(t *testing.T) {
+	isolate(t)
+	output := failure(t, property(func(t testing.TB) {
+		names := []string{"first", "second"}
+		name := fuzz.Draw(t, compose.Map(compose.Range(0, 1), func(i int) string { return names[i] }), "name")
+		list := fuzz.Draw(t, compose.SliceOf(compose.Range(5, 9), 2, 2), "list")
+		clear(list)
+		clear(names)
+		require.Equal(t, "first", name)
+	}))
+	assert.Contains(t, output, `name = "second"`)
+	assert.Contains(t, output, "list = []int{5, 5}")
+}
+
+func TestASavedDrawSurvivesEditsOrIsStale(t *testing.T) {
+	isolate(t)
+	failure(t, property(func(t testing.TB) { require.Less(t, fuzz.Draw(t, digits, "n"), 7) }))
+	var seen []int
+	success(t, property(func(t testing.TB) {
+		fuzz.Draw(t, users, "added")
+		seen = append(seen, fuzz.Draw(t, digits, "n"))
+	}, fuzz.Cases(1)))
+	assert.Equal(t, 7, seen[0])
+
+	for _, edited := range []func(testing.TB){
+		func(t testing.TB) { fuzz.Draw(t, digits, "renamed") },
+		func(t testing.TB) { fuzz.Draw(t, compose.Range(0, 5), "n") },
+		func(t testing.TB) { fuzz.Draw(t, users, "n") },
+		func(testing.TB) {},
+	} {
+		assert.Regexp(t, `this saved case is stale: .*\(n\)`, failure(t, property(edited)))
+	}
+}
+
+func TestMisuseOfDrawIsAClearError(t *testing.T) {
+	isolate(t)
+	t.Setenv("COMPONO_SAVE", "0")
+	for want, test := range map[string]func(testing.TB){
+		"this t is not a body's": func(t testing.TB) { fuzz.Draw(t, digits, "n") },
+		"the body has returned":  property(func(t testing.TB) { t.Cleanup(func() { fuzz.Draw(t, digits, "n") }) }),
+		"a draw has no name":     property(func(t testing.TB) { fuzz.Draw(t, digits, "") }),
+		"Pick has no items":      property(func(t testing.TB) { fuzz.Draw(t, compose.Pick([]int{}), "n") }),
+		"bounds are inverted":    property(func(t testing.TB) { fuzz.Draw(t, compose.Range(2, 1), "n") }),
+		"the body is nil":        property(nil),
+		"the score is NaN":       property(func(t testing.TB) { fuzz.Target(t, math.NaN()) }),
+		"limit of 100000 draws": property(func(t testing.TB) {
+			for {
+				fuzz.Draw(t, digits, "n")
+			}
+		}),
+	} {
+		assert.Contains(t, failure(t, test), want)
+	}
+
+	var earlier testing.TB
+	assert.Contains(t, failure(t, property(func(t testing.TB) {
+		if earlier != nil {
+			var wg sync.WaitGroup
+			wg.Go(func() { fuzz.Draw(earlier, digits, "n") })
+			wg.Wait()
+		}
+		earlier = t
+	})), "the body has returned")
+}
+
+func TestDrawTakesAWrappedT(t *testing.T) {
+	isolate(t)
+	assert.Contains(t, failure(t, property(func(t testing.TB) {
+		require.Less(t, fuzz.Draw(ownTest{t}, digits, "n"), 4)
+	})), "\nn = 4\n")
+}
+
+func TestAFixtureInABodyIsPrinted(t *testing.T) {
+	isolate(t)
+	var taken user
+	output := failure(t, func(t testing.TB) {
+		fuzz.Check(t, users, func(t testing.TB, u user) {
+			if own := users.Fixture(t); u.Age > 3 {
+				taken = own
+				t.Fail()
+			}
+		}, fuzz.Seed(1))
+	})
+	assert.Contains(t, output, `Fixture: user{Name: "`+taken.Name)
+	assert.NotContains(t, output, "may be anything")
+}
+
+func TestPickIsPinnedByPosition(t *testing.T) {
+	items := []string{"a", "b", "c"}
+	g := compose.Pick(items)
+	slices.Reverse(items)
+	recipe, err := g.Capture("c")
+	require.NoError(t, err)
+	assert.Equal(t, "v1:0{*,.=2}", recipe)
+	other, err := compose.Pick([]string{"w", "x", "y", "z"}).Replay(recipe)
+	require.NoError(t, err)
+	assert.Equal(t, "y", other)
+	_, err = compose.Pick([]string{"w"}).Replay(recipe)
+	assert.ErrorContains(t, err, "stale")
+}
+
+func TestEachCaseHasABubbleOfItsOwn(t *testing.T) {
+	isolate(t)
+	test := property(func(t testing.TB) {
+		time.Sleep(time.Duration(fuzz.Draw(t, compose.Range(0, 10_000), "minutes")) * time.Minute)
+		if time.Since(time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)) >= 48*time.Hour {
+			t.Fatal("expired")
+		}
+	}, fuzz.Bubble())
+	output := failure(t, test)
+	assert.Contains(t, output, "\nminutes = 2880\n")
+	t.Setenv("COMPONO_SEED", recipeIn(t, output))
+	assert.Contains(t, failure(t, test), "expired")
+}
+
+func TestABlockedGoroutineFailsItsBubble(t *testing.T) {
+	for want, block := range map[string]func(chan int){
+		"deadlock":                func(c chan int) { <-c },
+		"left goroutines blocked": func(c chan int) { go func() { c <- 1 }() },
+	} {
+		isolate(t)
+		output := failure(t, property(func(t testing.TB) {
+			t.Setenv("IN_A_BUBBLE", "1")
+			go func() { <-t.Context().Done() }()
+			if fuzz.Draw(t, digits, "n") > 4 {
+				block(make(chan int))
+			}
+		}, fuzz.Bubble()))
+		assert.Regexp(t, `draw_test.go:\d+: .*`+want, output)
+		assert.Contains(t, output, "\nn = 5\n")
+		assert.Empty(t, os.Getenv("IN_A_BUBBLE"))
+	}
+}
+
+func TestCleanupsRunInsideTheBubble(t *testing.T) {
+	isolate(t)
+	cleanups := 0
+	success(t, property(func(t testing.TB) {
+		stop := make(chan struct{})
+		go func() { <-stop }()
+		t.Cleanup(func() {
+			time.Sleep(time.Hour)
+			close(stop)
+			cleanups++
+		})
+	}, fuzz.Bubble()))
+	assert.Equal(t, 100, cleanups)
+
+	synctest.Test(t, func(t *testing.T) {
+		assert.Contains(t, failure(t, property(func(testing.TB) {}, fuzz.Bubble())), "take the property out of synctest.Test")
+	})
+}
+
+func TestLibFuzzerServesDraws(t *testing.T) {
+	printed, crash := driveLibFuzzer(t, fuzz.LibFuzzer(digits, func(t testing.TB, _ int) {
+		require.Less(t, fuzz.Draw(t, users, "user").Age, 30)
+	}), 1000)
+	assert.NotEmpty(t, crash)
+	assert.Contains(t, printed, "user.Age = 30")
+	assert.Contains(t, printed, "{*,<>(user).Age=30}")
+}
