@@ -16,7 +16,7 @@ import (
 // TestScripts gives each script two commands that run the targets in testdata/engine,
 // which are built only once:
 //
-//	exec ./fuzz Name [flags]   as go test -fuzz FuzzName would, with one worker and no burst
+//	exec ./fuzz Name [flags]   as go test -fuzz FuzzName would, with one worker, no burst and a minute at most
 //	exec ./test Name [flags]   as go test -run FuzzName would
 func TestScripts(t *testing.T) {
 	binary := filepath.Join(t.TempDir(), "shop.test")
@@ -29,7 +29,7 @@ func TestScripts(t *testing.T) {
 	})
 	commands := map[string]string{
 		"fuzz": `export COMPONO_BURST=${COMPONO_BURST-0s}
-			exec "$SHOP" -test.run='^$' -test.fuzz="^Fuzz$name\$" -test.fuzzcachedir=cache -test.parallel=1 -test.paniconexit0 "$@"`,
+			exec "$SHOP" -test.run='^$' -test.fuzz="^Fuzz$name\$" -test.fuzzcachedir=cache -test.parallel=1 -test.fuzztime=1m -test.paniconexit0 "$@"`,
 		"test": `exec "$SHOP" -test.run="^Fuzz$name\$" "$@"`,
 	}
 	scripttest.Run(t, "testdata", func(env *testscript.Env) error {
