@@ -56,7 +56,7 @@ func compare() error {
 			return fmt.Errorf("building %s: %w\n%s", pkg, err, out)
 		}
 	}
-	// Taking turns spreads the machine's moods over all targets.
+	// The targets take turns, so that a change in the machine's load hits all alike.
 	for range *rounds {
 		for _, t := range targets {
 			if err := t.run(dir); err != nil {
