@@ -18,7 +18,8 @@ type target struct {
 	args     []*types.Var
 	argNames map[string]bool
 	// setup holds the statements of the body that come before the call.
-	setup []string
+	setup      []string
+	hasRequest bool
 	// checks say what the body checks, to complete "FuzzX checks that".
 	checks []string
 }

@@ -113,7 +113,7 @@ func (r *rules) construct(t types.Type, c *constructor) (ends bool) {
 	if c.fn.Signature().TypeParams().Len() > 0 {
 		generic = typeArgs(t)
 	}
-	call, taken := []string{r.ref(c.fn, generic...)}, map[string]bool{"": true, "_": true}
+	taken := map[string]bool{"": true, "_": true}
 	var names []string
 	for param := range c.sig.Params().Variables() {
 		name := param.Name()
@@ -121,18 +121,23 @@ func (r *rules) construct(t types.Type, c *constructor) (ends bool) {
 			name = claim(taken, "arg")
 		}
 		taken[name] = true
-		names, call = append(names, name), append(call, strconv.Quote(name))
+		names = append(names, name)
 	}
 	result := c.sig.Results().At(0).Type() // paths start here, so the pointer matters
 	var note string
-	if c.sig.Results().Len() == 2 && len(names) > 0 {
+	fn := r.ref(c.fn, generic...)
+	guarded := c.effects.panics && slices.ContainsFunc(typesOf(c.sig.Params()), mayBeInvalid) && r.canSpell(c.sig)
+	if guarded {
+		fn = r.guard(fn, c.sig, names)
+	}
+	if guarded || c.sig.Results().Len() == 2 && len(names) > 0 {
 		note = comment("Arguments that %s refuses are tried again. If it refuses most, narrow them with compose.At[%s](%q, ...).",
 			c.fn.Name(), r.show(result), "("+names[0]+")")
 	}
 	if promotes(t, 0) {
 		note += comment("TODO: the exported fields of %s keep what %s puts in them.", r.show(t), c.fn.Name())
 	}
-	r.add(note + r.code("$compose.Constructor(%s),", list(call)))
+	r.add(note + r.code("$compose.Constructor(%s, %s),", fn, join(names, strconv.Quote)))
 
 	ends = true
 	var required []string
@@ -144,7 +149,7 @@ func (r *rules) construct(t types.Type, c *constructor) (ends bool) {
 			required = append(required, path)
 		case kindIs[*types.Signature](param) && r.canSpell(param.Underlying()):
 			r.add(r.code("$compose.At[%s](%q, $compose.Const[%s](%s)),", r.spell(result), path, r.spell(param), r.stub(param, nil)))
-		case c.effects.needsSmallNumbers && basicIs(param, types.IsInteger) && asNamed(param) == nil:
+		case c.effects.sized && isNumber(param) && asNamed(param) == nil:
 			r.add(r.code("$compose.At[%s](%q, $compose.Range(1, 100)), // it may be a size", r.spell(result), path))
 		}
 	}
@@ -154,14 +159,55 @@ func (r *rules) construct(t types.Type, c *constructor) (ends bool) {
 	return ends
 }
 
+// mayBeInvalid is false for the parameters that rules keep from being nil.
+func mayBeInvalid(t types.Type) bool {
+	return !isPointer(t) && !types.IsInterface(t) && !isUnmade(t)
+}
+
+// guard wraps a constructor so that its panic refuses the arguments, as an error would.
+func (s *scope) guard(fn string, sig *types.Signature, names []string) string {
+	params, args := s.spellParams(sig), make([]string, len(names))
+	for i, name := range names {
+		if name == "err" || name == "reason" {
+			name += "Arg"
+		}
+		args[i] = s.local(name)
+		params[i] = args[i] + " " + params[i]
+	}
+	call := fn + "(" + strings.Join(args, ", ")
+	if sig.Variadic() {
+		call += "..."
+	}
+	if call += ")"; sig.Results().Len() == 1 {
+		call += ", nil"
+	}
+	return s.code(`func(%s) (_ %s, $err error) {
+		defer func() { // it refuses by panicking
+			if $reason := recover(); $reason != nil {
+				$err = $fmt.Errorf("%%v", $reason)
+			}
+		}()
+		return %s
+	}`, strings.Join(params, ", "), s.spell(sig.Results().At(0).Type()), call)
+}
+
+// spellParams returns the types of a function's parameters, as they are declared.
+func (s *scope) spellParams(sig *types.Signature) []string {
+	var params []string
+	for i, t := range typesOf(sig.Params()) {
+		if sig.Variadic() && i == sig.Params().Len()-1 {
+			params = append(params, "..."+s.spell(elements(t)[0]))
+		} else {
+			params = append(params, s.spell(t))
+		}
+	}
+	return params
+}
+
 // stub returns a func literal of a type. It returns the given expressions, or else zero values.
 func (s *scope) stub(t types.Type, results []string) string {
 	sig := t.Underlying().(*types.Signature)
-	params := join(typesOf(sig.Params()), s.spell)
-	if sig.Variadic() {
-		last := s.spell(sig.Params().At(sig.Params().Len() - 1).Type())
-		params = strings.TrimSuffix(params, last) + "..." + strings.TrimPrefix(last, "[]")
-	}
+	params := strings.Join(s.spellParams(sig), ", ")
 	switch {
 	case sig.Results().Len() == 0:
 		return fmt.Sprintf("func(%s) {}", params)

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/types"
 	"regexp"
+	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
 )
@@ -13,8 +14,11 @@ import (
 type effects struct {
 	// outside says how it reaches beyond its own memory, as in "calls os.Create".
 	outside string
-	// needsSmallNumbers is set if it allocates by a number, or checks its arguments with panic.
-	needsSmallNumbers bool
+	// sized is set if a number may decide how much it allocates, or how long it loops.
+	sized bool
+	// panics is set if it is likely to panic on some arguments: it or a nearby helper
+	// calls panic or a Must function, or it indexes an argument.
+	panics bool
 }
 
 // outsideCalls matches the functions that use files, the network or other processes,
@@ -30,14 +34,14 @@ var outsideCalls = regexp.MustCompile(`^(` +
 
 func (p *program) effectsOf(root *types.Func) effects {
 	var found effects
-	queue, seen := []*types.Func{root}, map[*types.Func]bool{root: true}
-	follow := func(fn *types.Func) {
-		if !seen[fn] {
-			queue, seen[fn] = append(queue, fn), true
-		}
-	}
+	queue, depths := []*types.Func{root}, map[*types.Func]int{root: 0}
 	for ; len(queue) > 0 && found.outside == ""; queue = queue[1:] {
 		fn := queue[0]
+		follow := func(callee *types.Func) {
+			if _, seen := depths[callee]; !seen && callee.Pkg() != nil {
+				queue, depths[callee] = append(queue, callee), depths[fn]+1
+			}
+		}
 		if name := fn.Pkg().Path() + "." + fn.Name(); outsideCalls.MatchString(name) && !is(receiverOf(fn), "net/http.Header") {
 			found.outside = "calls " + fn.Pkg().Name() + "." + fn.Name()
 		}
@@ -49,23 +53,61 @@ func (p *program) effectsOf(root *types.Func) effects {
 			}
 		}
 		p.inspect(fn, func(node ast.Node, info *types.Info) {
-			switch node := node.(type) {
-			case *ast.GoStmt:
-				found.outside = "starts a goroutine"
-			case *ast.CallExpr:
-				switch callee := typeutil.Callee(info, node).(type) {
-				case *types.Func:
-					if callee.Pkg() != nil {
-						follow(callee)
-					}
-				case *types.Builtin:
-					sized := callee.Name() == "make" && len(node.Args) > 1 && info.Types[node.Args[len(node.Args)-1]].Value == nil
-					found.needsSmallNumbers = found.needsSmallNumbers || sized || callee.Name() == "panic" && fn == root
+			if call, ok := node.(*ast.CallExpr); ok {
+				if callee, ok := typeutil.Callee(info, call).(*types.Func); ok {
+					follow(callee)
 				}
+			}
+			if _, ok := node.(*ast.GoStmt); ok {
+				found.outside = "starts a goroutine"
+			}
+			// Far from the root, nearly all code may panic or allocate, whatever the arguments.
+			if depths[fn] <= 2 {
+				found.note(node, info, fn.Pkg() == root.Pkg())
 			}
 		})
 	}
 	return found
+}
+
+// note sets sized and panics for one node. own says that it is in the constructor's package.
+func (e *effects) note(node ast.Node, info *types.Info, own bool) {
+	switch node := node.(type) {
+	case *ast.CallExpr:
+		switch callee := typeutil.Callee(info, node); {
+		case callee == nil:
+		case callee.Name() == "make" && len(node.Args) > 1:
+			size := node.Args[len(node.Args)-1]
+			e.sized = e.sized || info.Types[size].Value == nil && !strings.Contains(types.ExprString(size), "len(")
+		case callee.Name() == "panic" || strings.HasPrefix(callee.Name(), "Must"):
+			e.panics = e.panics || own
+		}
+	case *ast.ForStmt:
+		e.sized = e.sized || own && usesParam(node.Cond, info, isNumber)
+	case *ast.RangeStmt:
+		e.sized = e.sized || own && usesParam(node.X, info, isNumber)
+	case *ast.IndexExpr:
+		e.panics = e.panics || own && usesParam(node.X, info, isSequence) && info.Types[node.Index].Value != nil
+	case *ast.SliceExpr:
+		e.panics = e.panics || own && usesParam(node.X, info, isSequence)
+	}
+}
+
+func isNumber(t types.Type) bool   { return basicIs(t, types.IsInteger) }
+func isSequence(t types.Type) bool { return basicIs(t, types.IsString) || kindIs[*types.Slice](t) }
+
+// usesParam reports whether an expression names a parameter whose type matches.
+func usesParam(expr ast.Expr, info *types.Info, matches func(types.Type) bool) bool {
+	if expr == nil {
+		return false
+	}
+	for node := range ast.Preorder(expr) {
+		id, _ := node.(*ast.Ident)
+		if v, ok := info.Uses[id].(*types.Var); ok && v.Kind() == types.ParamVar && matches(v.Type()) {
+			return true
+		}
+	}
+	return false
 }
 
 // receiverOf returns the type of a method's receiver, and the invalid type for a function.

@@ -43,9 +43,10 @@ func (t *target) ginContext() string {
 
 // request writes the statements that build an *http.Request from composed parts.
 func (t *target) request() string {
-	if t.locals["r"] != "" {
+	if t.hasRequest {
 		return t.code("$r")
 	}
+	t.hasRequest = true
 	e := t.endpointOf(t.subject.fn)
 	var out, body string
 	if e.body != nil {

@@ -218,12 +218,12 @@ func (r *rules) members(t types.Type, name string, open bool) (ends bool) {
 	if name == "" && len(skipped)+len(maps) > 0 {
 		name = r.spell(t)
 	}
-	r.pathRule(comment("TODO: these stay zero, since they hold types that this file cannot name."), "Skip", name, skipped)
+	r.pathRule(comment("TODO: these stay zero, since they hold huge arrays, or types that this file cannot name."), "Skip", name, skipped)
 	r.pathRule("", "NotNil", name, maps)
 	return ends
 }
 
-// isBlocked reports whether a type needs a rule that the file cannot spell.
+// isBlocked reports whether a type must be skipped: it is huge, or needs a rule that the file cannot spell.
 func (r *rules) isBlocked(t types.Type) bool { return r.blocked(t, &typeutil.Map{}) }
 
 func (r *rules) blocked(t types.Type, seen *typeutil.Map) bool {
@@ -234,6 +234,8 @@ func (r *rules) blocked(t types.Type, seen *typeutil.Map) bool {
 		return hasPrivateState(t) || slices.ContainsFunc(fields(t), func(f *types.Var) bool { return r.blocked(f.Type(), seen) })
 	case types.IsInterface(t):
 		return !r.canSpell(t)
+	case kindIs[*types.Array](t) && t.Underlying().(*types.Array).Len() > 1<<20: // stands for mapped memory
+		return true
 	}
 	return slices.ContainsFunc(elements(t), func(elem types.Type) bool { return r.blocked(elem, seen) })
 }

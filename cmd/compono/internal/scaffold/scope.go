@@ -20,7 +20,7 @@ const componoModule = "github.com/compono-go/compono"
 var templateImports = map[string]string{
 	"compose": componoModule + "/compose", "fuzz": componoModule + "/fuzz",
 	"protox": componoModule + "/compose/protox", "validatex": componoModule + "/compose/validatex",
-	"bytes": "bytes", "cmp": "cmp", "http": "net/http", "httptest": "net/http/httptest", "io": "io",
+	"bytes": "bytes", "fmt": "fmt", "http": "net/http", "httptest": "net/http/httptest", "io": "io",
 	"json": "encoding/json", "log": "log", "slices": "slices", "slog": "log/slog", "testing": "testing", "url": "net/url",
 	"gin": ginPackage,
 }
@@ -49,11 +49,16 @@ func (s *scope) code(template string, args ...any) string {
 		if path, ok := templateImports[name]; ok {
 			return s.imported(path, name)
 		}
-		if s.locals[name] == "" {
-			s.locals[name] = claim(s.taken, name)
-		}
-		return s.locals[name]
+		return s.local(name)
 	}), args...)
+}
+
+// local returns the name for a variable, which hides nothing that the file may use.
+func (s *scope) local(name string) string {
+	if s.locals[name] == "" {
+		s.locals[name] = claim(s.taken, name)
+	}
+	return s.locals[name]
 }
 
 // claim takes a name, with a number after it if it is in use.
