@@ -28,6 +28,7 @@ var modules = []module{
 	{"github.com/prometheus/client_golang", "v1.25.0", "prometheus/...", "metrics, with protobuf"},
 	{"go.etcd.io/bbolt", "v1.5.1", ".", "storage engine"},
 	{"github.com/segmentio/kafka-go", "v0.4.51", ".", "message queue client"},
+	{"go.uber.org/zap", "v1.28.0", "...", "logging"},
 }
 
 func main() {
