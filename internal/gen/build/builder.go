@@ -128,8 +128,11 @@ func (b *builder) start(o *Request, halvings int) {
 		b.fitter.Reset(o.Edited)
 		b.chooser = &b.fitter
 	}
-	b.steps, b.shared, b.source, b.trace = b.steps[:0], b.shared[:0], nil, nil
-	b.descents, b.taken, b.claims = b.descents[:0], o.Taken, b.claims[:0]
+	b.source, b.trace, b.taken = nil, nil, o.Taken
+	b.steps = b.steps[:0] // on a line of its own, each of these writes only a length
+	b.shared = b.shared[:0]
+	b.descents = b.descents[:0]
+	b.claims = b.claims[:0]
 	b.reset(halvings, b.chooser == nil && b.at.Budget > 0)
 	if o.Record {
 		b.spareTrace = b.spareTrace.restart(o.inspect)

@@ -55,6 +55,14 @@ func (b *builder) untilNew(p *Part, dst memory.Slot, s seed.Seed, attempts int, 
 // visitNew is [builder.visit] for the key or the element that will have the given
 // index in a collection of distinct ones, whose lengths are d.
 func (b *builder) visitNew(step choice.Step, index int, d *choice.Domain, p *Part, dst memory.Slot, s seed.Seed, isNew func(memory.Slot) bool) keySearch {
+	// Most keys are scalars, and new at once. Building one twice is harmless, so the
+	// fast path saves the state for a retry only when it needs one.
+	if _, scalar := p.Node.(*Scalar); scalar && b.chooser == nil {
+		if p.fast.fill(b, dst, s); isNew(dst) {
+			return keyFound
+		}
+		p.Value(dst).SetZero()
+	}
 	attempts := keyAttempts
 	if least := int(d.Widest().Min); index < least {
 		attempts = attemptsAmong(least)

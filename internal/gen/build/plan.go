@@ -25,26 +25,25 @@ func NewPlan(root *Part, err error) *Plan { return &Plan{root: root, err: err} }
 func (p *Plan) Err() error { return p.err }
 
 // Value builds what a request asks for. The tree is nil unless it asks for a record.
-func Value[T any](p *Plan, o *Request) (T, *recipe.Recipe, error) {
+func Value[T any](p *Plan, o *Request) (v T, full *recipe.Recipe, err error) {
+	// Building in the pooled builder's slot, and not in v, keeps v off the heap.
 	b := p.builder()
-	return result[T](b, b.build(o, b.scratch))
+	if err = b.build(o, b.scratch); err == nil {
+		scratch := memory.Ref[T](b.scratch)
+		v = *scratch
+		*scratch, full = *new(T), b.recorded()
+	}
+	p.release(b)
+	return v, full, err
 }
 
 // Replay builds exactly the case r, and returns its full tree.
-func Replay[T any](p *Plan, r *recipe.Recipe) (T, *recipe.Recipe, error) {
+func Replay[T any](p *Plan, r *recipe.Recipe) (v T, full *recipe.Recipe, err error) {
 	b := p.builder()
-	return result[T](b, b.replay(r, b.scratch, false))
-}
-
-// result moves a finished value out of the builder's scratch slot, and releases the
-// builder. Building there instead of in a variable keeps the value off the heap.
-func result[T any](b *builder, err error) (v T, full *recipe.Recipe, _ error) {
-	if err == nil {
-		scratch := memory.Ref[T](b.scratch)
-		v, *scratch = *scratch, v
+	defer p.release(b)
+	if err = b.replay(r, memory.Of(&v), false); err == nil {
 		full = b.recorded()
 	}
-	b.plan.release(b)
 	return v, full, err
 }
 
