@@ -29,7 +29,10 @@ type ending struct {
 	runs  int    // of the body after the first failure, for whatever purpose
 }
 
-var replayLine = regexp.MustCompile(`Replay: COMPONO_SEED='(.*?)'`)
+var (
+	replayLine = regexp.MustCompile(`Replay: COMPONO_SEED='(.*?)'`)
+	typeName   = regexp.MustCompile(`realbugs\.[^{]*\{`)
+)
 
 func shrinking[T any](property func(T) error, ours *compose.Gen[T], theirs *rapid.Generator[T]) func(*testing.T, library, int) ending {
 	return func(t *testing.T, lib library, root int) (end ending) {
@@ -130,7 +133,7 @@ func agreement(t *testing.T, b bug, lib library) string {
 	}
 	for _, value := range slices.Sorted(maps.Keys(endings)) {
 		if *show {
-			fmt.Printf("%s, %d times: %.300s\n", lib, endings[value], strings.ReplaceAll(value, "realbugs.", ""))
+			fmt.Printf("%s, %d times: %.300s\n", lib, endings[value], typeName.ReplaceAllString(value, "{"))
 		}
 	}
 	return fmt.Sprintf("%d of %d, %d", slices.Max(slices.Collect(maps.Values(endings))), found, bodies/found)

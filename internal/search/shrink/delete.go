@@ -84,6 +84,27 @@ func (s *Shrinker) deleteGroups(i int) {
 			}
 		}
 	}
+	s.deleteAndSwap(i)
+}
+
+// deleteAndSwap deletes one of a few operations, and exchanges two others. An operation
+// can be needed only because of the order in which the others came.
+func (s *Shrinker) deleteAndSwap(i int) {
+	const most = 6 // the tries grow with the cube of this
+	t := s.best
+	kids := t.Kids(i)
+	if n := t.Sites[i]; !canShorten(n) || n.Len() > most || n.Stride() > 1 || t.Sites[kids[0]].IsScalar() {
+		return
+	}
+	for gone := range kids {
+		for b := range kids {
+			for a := range b {
+				if a != gone && b != gone && s.try(t.Edit().Swap(kids[a], kids[b]).Cut(i, gone, gone+1)) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // A group is some stretches of a sequence, each from one position up to another.
