@@ -138,6 +138,8 @@ func TestMisuseOfDrawIsAClearError(t *testing.T) {
 		assert.Contains(t, failure(t, test), want)
 	}
 
+	assert.Regexp(t, `cannot be built\ndraw_test.go:\d+: a draw has no name`, failure(t, property(func(t testing.TB) { fuzz.Draw(t, digits, "") })))
+
 	var earlier testing.TB
 	assert.Contains(t, failure(t, property(func(t testing.TB) {
 		if earlier != nil {

@@ -186,6 +186,11 @@ func Seeded(headline string, s seed.Seed, test Test) string {
 	return strings.Join(out, "\n")
 }
 
+// Unbuilt returns the report of a case that has no value. The cause may have several lines.
+func Unbuilt(which, cause string, s seed.Seed, test Test) string {
+	return strings.Replace(Seeded(which+" cannot be built", s, test), "\n", "\n"+cause+"\n", 1)
+}
+
 // Fixture returns the report of a failed test that used fixtures from the seed s.
 // values are those fixtures as Go source, if they are known.
 func Fixture(s seed.Seed, test Test, values ...string) string {

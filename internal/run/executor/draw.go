@@ -65,7 +65,9 @@ func (c running) build(fn func(*build.Case) error) {
 		}
 		if err != nil {
 			c.over = true
-			c.cannotBuild(err)
+			if c.cannotBuild(err); !c.Rejected {
+				c.Unbuilt = trial.Message{Place: c.t.CallerPlace(), Text: c.Unbuilt}.String()
+			}
 		}
 		return err
 	}()

@@ -95,7 +95,7 @@ func add(f *testing.F, p *executor.Property, opts runner.Options) {
 			teststate.RefuseRecipe(f, p.Subject+": "+r.Unbuilt)
 			return
 		case r.Unbuilt != "" || r.Bad(): // args has panicked
-			runner.Succeeds(f, errors.New(report.Seeded("A case cannot be built", c.Seed, s.test)+"\n"+cmp.Or(r.Unbuilt, r.Cause)))
+			runner.Succeeds(f, errors.New(report.Unbuilt("A case", cmp.Or(r.Unbuilt, r.Cause), c.Seed, s.test)))
 			return
 		case c.Origin == report.Recipe:
 			teststate.TakeRecipe(f)

@@ -166,6 +166,11 @@ func TestABodyThatFailsAtRandomIsFlaky(t *testing.T) {
 // B > 10 and takes the given time on a fake clock, and the recipes that were saved.
 func investigate(t *testing.T, q runner.Investigation, each, timeout time.Duration) (f runner.Finding, kept []string) {
 	t.Helper()
+	return investigateWith(t, q, each, timeout, func(t testing.TB, p Pair) { assert.LessOrEqual(t, p.B, 10) })
+}
+
+func investigateWith(t *testing.T, q runner.Investigation, each, timeout time.Duration, body func(testing.TB, Pair)) (f runner.Finding, kept []string) {
+	t.Helper()
 	r, err := recipe.Parse("v1:1{*,A=900,B=900}")
 	require.NoError(t, err)
 	q.Result = &executor.Result{Case: executor.Replay(report.Fresh, r)}
@@ -174,7 +179,7 @@ func investigate(t *testing.T, q runner.Investigation, each, timeout time.Durati
 		q.Limit.Deadline = time.Now().Add(timeout)
 		q.Local = executor.NewLocal(executor.Of((*plan.Gen[Pair])(pairs), func(t testing.TB, p Pair) {
 			time.Sleep(each)
-			assert.LessOrEqual(t, p.B, 10)
+			body(t, p)
 		}), nil)
 		f = q.Run()
 		assert.False(t, time.Now().After(q.Limit.Deadline))

@@ -3,6 +3,7 @@ package runner
 import (
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/compono-go/compono/internal/data/recipe"
@@ -14,7 +15,7 @@ import (
 // the two ways in which that is false: chance, and state that earlier cases left behind.
 
 const (
-	// A shrunk case is trusted if it fails confirmRuns times in a row, or for confirmTime.
+	// A shrunk case is trusted after confirmRuns failures in a row, or confirmTime of them.
 	// A failure that depends on the order of a small map recurs 7 times in 8.
 	confirmRuns = 16
 	confirmTime = time.Second
@@ -58,10 +59,10 @@ func (q *inquiry) measure(tree *recipe.Recipe, done func(rate, time.Duration) bo
 	return seen
 }
 
-// failsSteadily reports whether a case fails each time, within the full limits.
-func (q *inquiry) failsSteadily(tree *recipe.Recipe) bool {
+// failsSteadily reports whether a case fails in each of some runs, within the full limits.
+func (q *inquiry) failsSteadily(tree *recipe.Recipe, runs int) bool {
 	seen := q.measure(tree, func(seen rate, took time.Duration) bool {
-		return seen.failures < seen.runs || seen.runs == confirmRuns || took >= confirmTime
+		return seen.failures < seen.runs || seen.runs == runs || took >= confirmTime
 	})
 	return seen.failures == seen.runs || q.halted != ""
 }
@@ -79,6 +80,9 @@ func (q *inquiry) shrinkIntermittent(unshrunk *Finding) bool {
 	original := q.estimate(q.original)
 	if original.failures == 0 {
 		unshrunk.Flaky, unshrunk.Unfinished = q.halted == "", q.halted
+		if o := q.Result.Observed; o != nil && slices.ContainsFunc(o.Actions, func(a executor.Action) bool { return a.Skips > 0 }) {
+			unshrunk.Notes = append(unshrunk.Notes, "An action skipped in this case, and a replay leaves that out. Does it change something before it calls t.Skip?")
+		}
 		return false
 	}
 	q.repeats = max(original.repeats(candidateMiss), minRepeats)
@@ -93,7 +97,7 @@ func (q *inquiry) shrinkIntermittent(unshrunk *Finding) bool {
 	}
 	q.repeats, q.replayRuns = max(q.repeats, shrunk.repeats(candidateMiss)), shrunk.repeats(replayMiss)
 	q.finding.Notes = append(q.finding.Notes, shrunk.note(q.replayRuns))
-	q.finish(s, complete)
+	q.finish(q.explain(s, complete))
 	return true
 }
 

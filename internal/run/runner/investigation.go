@@ -153,26 +153,29 @@ func (q *inquiry) shrink(unshrunk *Finding) bool {
 		unshrunk.Unfinished = q.halted
 		return false
 	}
-	if again.Bad() {
-		q.best = again
-		switch s, complete := q.minimize(); {
-		case !complete:
-			q.finish(s, false)
-			return true
-		case !q.failsSteadily(s.Best()):
-			if q.isHasty() {
-				unshrunk.Notes = append(unshrunk.Notes, "It is not shrunk, since no smaller case was proved to fail within the full limits of time and stack.")
-				return false
-			}
-		case q.leaks(s.Best()):
-			unshrunk.Leaks = true
-			return false
-		default:
-			q.finish(s, true)
-			return true
-		}
+	if !again.Bad() {
+		return q.shrinkIntermittent(unshrunk)
 	}
-	return q.shrinkIntermittent(unshrunk)
+	q.best = again
+	s, complete := q.minimize()
+	switch {
+	case !complete:
+		q.finish(q.explain(s, false))
+		return true
+	case q.isHasty() && !q.failsSteadily(s.Best(), 1):
+		unshrunk.Notes = append(unshrunk.Notes, "It is not shrunk, since no smaller case was proved to fail within the full limits of time and stack.")
+		return false
+	case q.leaks(s.Best()):
+		unshrunk.Leaks = true
+		return false
+	}
+	// Explaining often ends with so many failures in a row that few more are needed.
+	explained := q.explain(s, true)
+	if !q.isHasty() && !q.failsSteadily(s.Best(), max(1, confirmRuns-q.streak)) {
+		return q.shrinkIntermittent(unshrunk)
+	}
+	q.finish(explained)
+	return true
 }
 
 // minimize returns a shrinker that has done its work, and whether it got to the end.
@@ -240,25 +243,38 @@ func (q *inquiry) meet(o other) {
 	}
 }
 
-// finish explains the best case if it is fully shrunk, saves it, and completes the finding.
-func (q *inquiry) finish(s *shrink.Shrinker, shrunk bool) {
+// An explanation is the best case, marked for the report and for the recipe.
+type explanation struct {
+	listed, pinned *recipe.Recipe
+	restIsFree     bool
+}
+
+// explain learns which parts of the best case matter, if it is fully shrunk.
+func (q *inquiry) explain(s *shrink.Shrinker, shrunk bool) explanation {
 	// Without an explanation any zero may be the cause, so the recipe spells them all.
-	listed, pinned, restIsFree := s.Best(), edit.MarkAll(s.Best()), false
-	if shrunk {
-		listed = edit.MarkNonSimplest(listed)
+	e := explanation{listed: s.Best(), pinned: edit.MarkAll(s.Best())}
+	if !shrunk {
+		return e
 	}
-	if shrunk && q.halted == "" {
-		q.explaining = true
-		// Marks from half an explanation would hide parts that may matter.
-		if marked, complete := s.Explain(q.budget(explainRuns, explainTime)); complete {
-			listed, pinned, restIsFree = marked, marked, s.RestIsFree() && gosyntax.Explained(marked)
-		}
+	if e.listed = edit.MarkNonSimplest(e.listed); q.halted != "" {
+		return e
 	}
-	withRuns := *pinned
+	q.explaining = true
+	defer func() { q.explaining = false }()
+	// Marks from half an explanation would hide parts that may matter.
+	if marked, complete := s.Explain(q.budget(explainRuns, explainTime)); complete {
+		return explanation{marked, marked, s.RestIsFree() && gosyntax.Explained(marked)}
+	}
+	return e
+}
+
+// finish saves the best case, and completes the finding.
+func (q *inquiry) finish(e explanation) {
+	withRuns := *e.pinned
 	withRuns.Runs = q.replayRuns
 	q.keep(&q.finding, q.text(&withRuns, q.best))
-	q.finding.show(q.describe(q.best, listed, true))
-	q.finding.RestIsFree = restIsFree && !q.best.UsedSeed
+	q.finding.show(q.describe(q.best, e.listed, true))
+	q.finding.RestIsFree = e.restIsFree && !q.best.UsedSeed
 	for _, o := range q.others {
 		q.finding.Others = append(q.finding.Others, report.Other{Place: trial.ShortPlace(o.Place), Message: o.Cause, Recipe: o.recipe.String()})
 	}

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"fmt"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -274,7 +275,7 @@ func (l *loop) doneWithSearched(r *executor.Result) bool {
 	case r.Origin == report.Fuzzer:
 		return l.stop("%s: the generator failed on an input from the fuzzer: %s", l.subject(), r.Unbuilt)
 	default:
-		return l.stop("%s\n%s", report.Seeded(fmt.Sprintf("Case %d cannot be built", r.Number), r.Seed, l.Test), r.Unbuilt)
+		return l.stop("%s", report.Unbuilt(fmt.Sprintf("Case %d", r.Number), r.Unbuilt, r.Seed, l.Test))
 	}
 	if l.Add(r); r.Unbuilt == "" && r.Status == trial.Passed {
 		if isFromSource(&r.Case) {
@@ -294,7 +295,7 @@ func lastSkip(messages []trial.Message) string {
 	if len(messages) == 0 {
 		return ""
 	}
-	return "\nThe last skip: " + messages[len(messages)-1].String()
+	return "\nThe last skip: " + strings.TrimSuffix(messages[len(messages)-1].String(), ": ")
 }
 
 func (l *loop) errorf(format string, args ...any) {

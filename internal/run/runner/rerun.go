@@ -28,6 +28,8 @@ const (
 type runs struct {
 	slowest time.Duration
 	hangs   int
+	// streak counts the failures since the last pass.
+	streak int
 	// sawPass says that some case has passed since the failure.
 	sawPass bool
 	// halted says why the body cannot run again.
@@ -93,7 +95,11 @@ func (q *inquiry) run(c executor.Case, tight bool) *executor.Result {
 		r.Outcome = trial.Outcome{Status: trial.Skipped}
 	case r.Status != trial.Hung:
 		q.slowest = max(q.slowest, time.Since(start))
-		q.sawPass = q.sawPass || r.Status == trial.Passed
+		if r.Status == trial.Passed {
+			q.sawPass, q.streak = true, 0
+		} else if r.Bad() {
+			q.streak++
+		}
 	case timeIsUp():
 		q.halted = "time ran out"
 		return new(executor.Result)

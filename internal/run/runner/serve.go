@@ -8,6 +8,7 @@ import (
 
 	"github.com/compono-go/compono/internal/data/recipe"
 	"github.com/compono-go/compono/internal/host/subprocess"
+	"github.com/compono-go/compono/internal/output/report"
 	"github.com/compono-go/compono/internal/run/executor"
 )
 
@@ -40,7 +41,7 @@ func (srv server) answer(q request) answer {
 		return answer{Input: input}
 	}
 	r := srv.run(q)
-	if q.Case.Show && r.Tree != nil && r.Draws > 0 {
+	if q.Case.Show && q.Case.Origin == report.Recipe && r.Tree != nil && r.Draws > 0 { // its recipe has the marks
 		shown := r.Describe(q.Case.Recipe)
 		r.Shown = &shown
 	}

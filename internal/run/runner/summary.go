@@ -35,6 +35,7 @@ type summary struct {
 	shown    []string
 	observer *observer
 	best     *float64
+	drew     bool
 
 	started, nextProgress, caseStarted time.Time
 }
@@ -73,6 +74,7 @@ func (s *summary) after(r *executor.Result, t *Tally) {
 	if r.Unbuilt != "" || r.Status != trial.Passed || !isFromSource(&r.Case) {
 		return
 	}
+	s.drew = s.drew || r.Draws > 0
 	if o := r.Observed; o != nil && o.Scored && (s.best == nil || o.Score > *s.best) {
 		s.best = &o.Score
 	}
@@ -129,6 +131,9 @@ func (s *summary) finish(t *Tally, passed bool) bool {
 			lines = append(lines, fmt.Sprintf("Distinct: %d", len(s.distinct)))
 		case s.sampled > 0:
 			lines = append(lines, fmt.Sprintf("Distinct: %d of the first %d", len(s.distinct), s.sampled))
+		}
+		if s.subject() == executor.NoInput && !s.drew {
+			lines = append(lines, "The body never drew, so every case was the same. Does a Machine lack its Run?")
 		}
 		s.T.Logf("%s", strings.Join(append(lines, t.Bars()...), "\n"))
 	}

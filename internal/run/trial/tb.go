@@ -66,6 +66,9 @@ func (t *T) Seed() seed.Seed {
 	return t.id.Seed
 }
 
+// CallerPlace returns the line of the user's that a message would be credited to.
+func (t *T) CallerPlace() string { return t.message(entry{stack: callers()}).Place }
+
 // AddFixture notes that the body took a fixture. show is called if the run fails.
 func (t *T) AddFixture(show func() string) {
 	defer t.mu.Unlock()
