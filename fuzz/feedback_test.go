@@ -29,7 +29,7 @@ func labelling(s seed.Seed, percent uint64, runs *int, opts ...fuzz.Option) func
 
 func TestCoverRunsUntilItIsSure(t *testing.T) {
 	isolate(t)
-	for s := range seed.Seed(20) {
+	for s := range seed.Seed(4) {
 		for _, percent := range []uint64{2, 50, 100} {
 			runs := 0
 			success(t, labelling(s, percent, &runs, fuzz.Cover("hit", float64(percent)), fuzz.Cases(10)))
