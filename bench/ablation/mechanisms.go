@@ -33,7 +33,6 @@ var mechanisms = []mechanism{
 	operator("copying a part", "copyPart"),
 	operator("borrowing a part", "borrowPart"),
 	operator("wrapping a part", "wrapPart"),
-	operator("pruning a part", "prunePart"),
 	operator("resampling a part", "resamplePart"),
 	operator("switching a choice", "switchChoice"),
 	operator("copying a scalar", "copyScalar"),

@@ -13,9 +13,13 @@ import (
 // burstVariable replaces the length of the burst, so that its worth can be measured.
 const burstVariable = "COMPONO_BURST"
 
-// longestBurst is not a whole second, so that fuzzing seldom ends just as Go prints
-// its progress. Its last line would then show a rate of zero.
-const longestBurst = 800 * time.Millisecond
+const (
+	// plainBurst is not a whole second, so that fuzzing seldom ends just as Go prints
+	// its progress. Its last line would then show a rate of zero.
+	plainBurst = 800 * time.Millisecond
+	// longestBurst bounds a search that keeps learning. It uses one core, and the engine all.
+	longestBurst = 30 * time.Second
+)
 
 // opening returns the search that runs before Go's engine, and the inputs that the
 // engine starts from.
@@ -26,7 +30,8 @@ const longestBurst = 800 * time.Millisecond
 func (t target) opening() (search runner.Search, starts [][]byte) {
 	t.f.Helper()
 	files, _ := t.Saved()
-	search = runner.Search{Listed: slices.Concat(files, t.Examples()), For: max(burstLength(), t.For), Each: gotest.InputLimit(), Fuzzing: true}
+	least, most := burstLength()
+	search = runner.Search{Listed: slices.Concat(files, t.Examples()), For: max(least, t.For), MaxTime: most, Each: gotest.InputLimit(), Fuzzing: true}
 	starts = fuzzinput.Starts(t.Root)
 	for _, input := range starts {
 		search.Listed = append(search.Listed, t.Input(input))
@@ -34,15 +39,15 @@ func (t target) opening() (search runner.Search, starts [][]byte) {
 	return search, starts
 }
 
-// burstLength returns how long the burst lasts. A -fuzztime that counts inputs
-// gets none, so that the count holds.
-func burstLength() time.Duration {
+// burstLength returns how long the burst lasts, and how long it may while the search
+// learns from the body. A -fuzztime that counts inputs gets none, so that the count holds.
+func burstLength() (least, most time.Duration) {
 	if length, err := time.ParseDuration(os.Getenv(burstVariable)); err == nil {
-		return length
+		return length, length
 	}
 	total, count := gotest.TimeOrCount("fuzztime")
 	if total == 0 && count == 0 {
-		return longestBurst
+		return plainBurst, longestBurst
 	}
-	return min(longestBurst, total/10)
+	return min(plainBurst, total/10), min(longestBurst, total/2)
 }

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"sync"
@@ -22,6 +23,8 @@ type Search struct {
 	Listed []executor.Case
 	Cases  int
 	For    time.Duration
+	// MaxTime, if it is more than For, lets the search go on for as long as that pays.
+	MaxTime time.Duration
 	// Each is how long one case may run, or 0 for as long as -timeout allows.
 	Each time.Duration
 	// Fuzzing says that Go's engine runs next. Random inputs then join the source's
@@ -84,12 +87,16 @@ type loop struct {
 	// covering says that only Cover wants more cases.
 	covering bool
 	// finished says that the loop was not cut short by -timeout.
-	finished           bool
-	timeIsUp, searched atomic.Bool
+	finished bool
+	timeIsUp atomic.Bool
+	// searched says that For is over, and exhausted that MaxTime is.
+	searched, exhausted atomic.Bool
 	// hasForm says that the note holds the text that serves all the source's cases.
 	hasForm  bool
 	control  *executor.Case
 	lastSkip []trial.Message
+	// rejected is the first fresh case that a filter gave up on.
+	rejected *executor.Result
 	// refusal says why the recipe in COMPONO_SEED did not fit.
 	tookRecipe bool
 	refusal    string
@@ -125,6 +132,9 @@ func (l *loop) run() {
 	if l.searched.Store(l.search.For <= 0 || l.fakeClock); !l.searched.Load() {
 		defer time.AfterFunc(l.search.For, func() { l.searched.Store(true) }).Stop()
 	}
+	if l.exhausted.Store(l.search.MaxTime <= l.search.For); !l.exhausted.Load() {
+		defer time.AfterFunc(l.search.MaxTime, func() { l.exhausted.Store(true) }).Stop()
+	}
 	l.Local.RunAll(l, trial.Limit{Each: l.search.Each, Deadline: l.Deadline})
 	l.Local.Note = nil
 
@@ -137,11 +147,23 @@ func (l *loop) run() {
 
 // Next implements [executor.Cases].
 func (l *loop) Next(c *executor.Case) bool {
+	// The case is announced before it is built, since a generator can kill the process too.
+	for l.propose(c) {
+		if !isFromSource(c) || l.source.admit(c) {
+			return true
+		}
+		l.number--
+	}
+	return false
+}
+
+// propose sets c to the next case, and reports false if there is none.
+func (l *loop) propose(c *executor.Case) bool {
 	searches := l.search.Cases > 0 || l.search.Fuzzing
 	// The case that COMPONO_SEED names comes before all others.
 	replays := l.index == 0 && searches && l.Env.HasSeed
 	enough := l.listed == len(l.search.Listed) && l.Passed >= l.search.Cases && !replays
-	l.covering = enough && l.searched.Load()
+	l.covering = enough && l.searched.Load() && (l.exhausted.Load() || !l.source.Paying())
 	if l.finished = enough; l.timeIsUp.Load() || l.covering && (l.search.Cases == 0 || !l.needsMoreCases(l.covers)) {
 		return false
 	}
@@ -149,8 +171,9 @@ func (l *loop) Next(c *executor.Case) bool {
 	case l.listed < len(l.search.Listed) && !replays:
 		*c = l.search.Listed[l.listed]
 		c.Show = true
-	case l.search.Fuzzing && l.passed >= l.Cases && l.index%4 != 0:
-		// Unlike the source's cases, these can use the words of the code under test.
+	case l.search.Fuzzing && l.passed >= l.Cases && (l.index%4 == 0) == l.source.Paying():
+		// Unlike the source's cases, these can use the words of the code under test. They
+		// get three runs in four, or one while the source is getting somewhere.
 		*c = l.Input(fuzzinput.AppendRandom(nil, l.Root.ForkKey("input").Fork(seed.Elem(l.index))))
 	case l.covering:
 		l.source.fresh(c)
@@ -260,6 +283,9 @@ func (l *loop) doneWithListed(r *executor.Result) bool {
 	return true
 }
 
+// A filter that gives up on a seed fails the test only if no case has passed among so many.
+const patienceWithFilters = 10
+
 // doneWithSearched reports whether to go on.
 func (l *loop) doneWithSearched(r *executor.Result) bool {
 	if isFromSource(&r.Case) && !l.covering {
@@ -271,10 +297,17 @@ func (l *loop) doneWithSearched(r *executor.Result) bool {
 		l.searched.Store(true)
 	case r.Unbuilt == "", r.Origin == report.Fuzzer && r.Rejected:
 	case r.Origin == report.Edited: // an edit may ask for what no seed would
+		l.number--
 		return true
+	case r.Origin == report.Fresh && r.Rejected && l.passed > 0: // the search can grow from the others
+	case r.Origin == report.Fresh && r.Rejected && r.Number < patienceWithFilters:
+		l.rejected = cmp.Or(l.rejected, r)
 	case r.Origin == report.Fuzzer:
 		return l.stop("%s: the generator failed on an input from the fuzzer: %s", l.subject(), r.Unbuilt)
 	default:
+		if r.Rejected {
+			r = cmp.Or(l.rejected, r)
+		}
 		return l.stop("%s", report.Unbuilt(fmt.Sprintf("Case %d", r.Number), r.Unbuilt, r.Seed, l.Test))
 	}
 	if l.Add(r); r.Unbuilt == "" && r.Status == trial.Passed {

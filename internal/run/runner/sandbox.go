@@ -143,6 +143,9 @@ func (b *Sandbox) Encode(full *recipe.Recipe, limits executor.Limits) ([]byte, e
 	return a.Input, err
 }
 
+// longSilence is how long a search may run over its time before it says why.
+const longSilence = 3 * time.Second
+
 // Search runs the loop in the sandbox. search.Each must be set.
 func (b *Sandbox) Search(search Search) (Outcome, error) {
 	listed := search.Listed
@@ -154,14 +157,20 @@ func (b *Sandbox) Search(search Search) (Outcome, error) {
 			runs += c.Recipe.Runs
 		}
 	}
-	limit := search.For + time.Duration(runs)*search.Each
+	longest := max(search.For, search.MaxTime)
+	if search.MaxTime > search.For+longSilence {
+		defer time.AfterFunc(search.For+longSilence, func() {
+			fmt.Fprintf(os.Stderr, "fuzz: the search is learning from the body's skips, labels or scores; Go's engine starts within %v\n", longest.Round(time.Second))
+		}).Stop()
+	}
+	limit := longest + time.Duration(runs)*search.Each
 	a, death, err := b.ask(limit, request{Search: &search})
 	if death == nil {
 		return a.Outcome, err
 	}
 	// The loop is a function of its seed, so it can find the deadly case again without running it.
 	search.StopAt, _ = b.progress()
-	search.For = 2 * search.For
+	search.For = 2 * longest
 	if a, again, err := b.ask(2*limit, request{Search: &search}); err == nil && again == nil && a.Outcome.Failure != nil {
 		if r := a.Outcome.Failure.Result; !r.Bad() {
 			r.Outcome = *death

@@ -94,7 +94,7 @@ func (srv server) search(search Search) Outcome {
 			starts = append(starts, c.Recipe)
 		}
 	}
-	for _, r := range append(starts, l.source.kept()...) {
+	for _, r := range append(starts, l.source.Kept()...) {
 		// A case that cannot be encoded has still run.
 		if input, err := srv.Local.Encode(r, executor.Within(search.Each)); err == nil {
 			l.Starts = append(l.Starts, input)

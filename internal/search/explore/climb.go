@@ -47,7 +47,8 @@ func (c *climb) steer(e *editor, r *mix.Split) {
 	c.proposed.rng, e.record = e.rng, c.record[:]
 }
 
-func (c *climb) keep(s *subject, score float64) {
+// keep reports whether the score is the highest so far.
+func (c *climb) keep(s *subject, score float64) bool {
 	if c.proposed != nil {
 		for _, op := range c.proposed.used {
 			c.record[op].count(score > c.score)
@@ -60,9 +61,11 @@ func (c *climb) keep(s *subject, score float64) {
 		if c.streak = c.proposed != nil; c.streak {
 			c.worked = *c.proposed
 		}
+		return true
 	case score == c.score && s.weight <= c.ceiling:
 		c.best, c.ceiling = s, min(c.ceiling, s.weight+slack)
 	}
+	return false
 }
 
 func (c *climb) kept() []*subject {

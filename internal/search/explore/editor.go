@@ -34,7 +34,6 @@ var operators = [...]operator{
 	{(*editor).copyPart, [...]int{8, 2, 2}},
 	{(*editor).borrowPart, [...]int{0, 4, 1}},
 	{(*editor).wrapPart, [...]int{1, 8, 2}},
-	{(*editor).prunePart, [...]int{0, 1, 1}},
 	{(*editor).resamplePart, [...]int{0, 1, 3}},
 	{(*editor).switchChoice, [...]int{1, 4, 3}},
 	{(*editor).copyScalar, [...]int{3, 10, 1}},

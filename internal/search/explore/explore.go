@@ -9,8 +9,6 @@
 package explore
 
 import (
-	"strconv"
-
 	"github.com/compono-go/compono/internal/data/mix"
 	"github.com/compono-go/compono/internal/data/recipe"
 	"github.com/compono-go/compono/internal/search/edit"
@@ -19,9 +17,8 @@ import (
 
 // Proposal is a case to run.
 type Proposal struct {
-	// Seed is the root seed of a fresh case.
-	Seed seed.Seed
-	// Edit, if set, is an edited tree to build with a [recipe.Fitter] instead.
+	// Edit is an edited tree to build with a [recipe.Fitter]. If it is nil, the case is
+	// a fresh one, from the run's next seed.
 	Edit *recipe.Recipe
 	// Record asks for the case's tree, in [Source.Admit] and in [Feedback].
 	Record bool
@@ -66,17 +63,15 @@ const (
 // Source gives the cases of one run. Call Next, then Admit if the tree is known before
 // the body runs, and then Observe. It is not safe for concurrent use.
 type Source struct {
-	root  seed.Seed
-	items mix.Siblings
-	rng   mix.Split
+	rng mix.Split
 
-	// cases counts what has been observed, and fresh the seeds that have been proposed.
-	cases, fresh int
-	current      Proposal
+	// cases counts those that have run.
+	cases   int
+	current Proposal
 	// skips is the share of fresh cases that the body skips, and rejections that of
 	// edits that cannot be built.
 	skips, rejections rate
-	grown             int
+	progress          progress
 
 	repeats repeats
 	pool    pool
@@ -87,12 +82,9 @@ type Source struct {
 	nextHuge int
 }
 
-// New returns the source of the run that has the given seed. Its first case is that
-// seed, and its other fresh cases are the items of CreateMany, in order.
+// New returns the source of the run that has the given seed. Its first case is a fresh one.
 func New(root seed.Seed) *Source {
 	return &Source{
-		root:     root,
-		items:    mix.Children(uint64(root.ForkKey("CreateMany")), mix.Key),
 		rng:      mix.Split(root.ForkKey("explore")),
 		labels:   labels{index: map[string]*label{}},
 		nextHuge: firstHuge,
@@ -106,20 +98,12 @@ func (s *Source) Next() Proposal {
 		s.current = s.edited(r, true)
 	} else if r := s.huge(); r != nil {
 		s.current = s.edited(r, false)
-	} else if r := s.edit(); r != nil {
+	} else if r := s.edit(record); r != nil {
 		s.current = s.edited(r, record)
 	} else {
-		s.current = Proposal{Seed: s.nextSeed(), Record: record || s.cases < 2*warmUp || s.fresh%recordEvery == 0}
+		s.current = Proposal{Record: record || s.cases < 2*warmUp || s.cases%recordEvery == 0}
 	}
 	return s.current
-}
-
-func (s *Source) nextSeed() seed.Seed {
-	if s.fresh++; s.fresh == 1 {
-		return s.root
-	}
-	var digits [20]byte
-	return seed.Seed(s.items.Named(string(strconv.AppendInt(digits[:0], int64(s.fresh-2), 10))))
 }
 
 // edited proposes r. Whatever r lacks, such as the parts of a new variant or a draw
@@ -131,7 +115,7 @@ func (s *Source) edited(r *recipe.Recipe, record bool) Proposal {
 		reseeded.Reseed = seed.Seed(s.rng.Next() | 1)
 		top.Kids[i] = &reseeded
 	}
-	return Proposal{Seed: r.Seed, Edit: &recipe.Recipe{Seed: r.Seed, Pinned: true, Tree: top}, Record: record}
+	return Proposal{Edit: &recipe.Recipe{Seed: r.Seed, Pinned: true, Tree: top}, Record: record}
 }
 
 // sparsity returns the share of cases that are not valid, or 0 if that is too little to matter.
@@ -146,7 +130,7 @@ func (s *Source) sparsity() float64 {
 func (s *Source) learning() bool { return s.climb.given || s.labels.given || s.sparsity() > 0 }
 
 // edit returns an edit that has not run yet, or nil if it is the turn of a fresh case.
-func (s *Source) edit() *recipe.Recipe {
+func (s *Source) edit(record bool) *recipe.Recipe {
 	s.climb.proposed = nil
 	if s.cases < warmUp {
 		return nil
@@ -182,7 +166,7 @@ func (s *Source) edit() *recipe.Recipe {
 		if r != nil && sparsity > 0 && s.rng.Fraction() < repairShare {
 			r = s.order.repair(r, &s.rng)
 		}
-		if r != nil && weigh(r.Tree) <= s.pool.limit(s.cases) && s.repeats.propose(edit.Fingerprint(r.Tree)) {
+		if r != nil && weigh(r.Tree) <= s.pool.limit(s.cases) && s.repeats.propose(edit.Fingerprint(r.Tree), record) {
 			if s.climb.proposed != nil {
 				s.climb.proposed.stride, s.climb.proposed.used = e.stride, e.used
 			}
@@ -212,6 +196,7 @@ func (s *Source) Observe(f Feedback) {
 		return
 	}
 	s.cases++
+	s.progress.review(s.cases)
 	if f.Tree == nil {
 		// Feedback that comes without its tree still turns recording on.
 		s.labels.given = s.labels.given || len(f.Labels) > 0
@@ -223,33 +208,26 @@ func (s *Source) Observe(f Feedback) {
 	if !isEdit {
 		s.pool.heaviestFresh = max(s.pool.heaviestFresh, c.weight)
 	}
+	if s.sparsity() > 0 {
+		s.progress.count(c, !f.Skipped, isEdit)
+	}
 	if f.Skipped {
 		s.pool.lastSkipped = c
 		return
 	}
-	s.labels.keep(c, f.Labels, !isEdit)
-	if f.Scored {
-		s.climb.keep(c, f.Score)
+	newLabel, higher := s.labels.keep(c, f.Labels, !isEdit), f.Scored && s.climb.keep(c, f.Score)
+	s.progress.advanced = s.progress.advanced || isEdit && (newLabel || higher)
+	if isNew {
+		s.pool.keep(c)
 	}
-	if !isNew {
-		return
-	}
-	s.pool.keep(c)
-	if s.sparsity() > 0 {
+	if isNew && s.sparsity() > 0 {
 		s.order.learn(c)
-		if isEdit {
-			s.grown++
-		}
 	}
 }
 
-// Grown returns how many distinct valid cases the source has made by editing, where
-// most cases are not valid. While it rises, the run is getting somewhere.
-func (s *Source) Grown() int { return s.grown }
-
-// Learning reports whether the body has given any feedback to search by: many skips,
-// labels or a score.
-func (s *Source) Learning() bool { return s.learning() }
+// Paying reports whether edits have lately done what fresh cases do not: raised the
+// score, reached a new label, or made many more valid cases, or larger ones.
+func (s *Source) Paying() bool { return s.progress.paying }
 
 // Kept returns the full trees of the cases that feedback has singled out: the best
 // ones, one for each label, and valid ones of each size where those are rare.

@@ -24,12 +24,24 @@ type trial struct {
 
 func (t *trial) target(score float64) { t.Score, t.Scored = score, true }
 
+// A run is a source, and the seeds of its fresh cases.
+type run struct {
+	*explore.Source
+	root  seed.Seed
+	fresh int
+}
+
+func newRun(root seed.Seed) *run { return &run{Source: explore.New(root), root: root} }
+
 // search runs body as a runner would, and reports whether it failed within so many runs.
-func search[T any](s *explore.Source, gen *compose.Gen[T], runs int, body func(*trial, T)) bool {
+func search[T any](s *run, gen *compose.Gen[T], runs int, body func(*trial, T)) bool {
 	g := (*plan.Gen[T])(gen)
 	for runs > 0 {
 		p := s.Next()
-		build := func() (T, *recipe.Recipe, error) { return g.Record(p.Seed, nil) }
+		build := func() (T, *recipe.Recipe, error) {
+			s.fresh++
+			return g.Record(plan.Item(s.root, s.fresh), nil)
+		}
 		if p.Edit != nil {
 			build = func() (T, *recipe.Recipe, error) { return g.Fit(p.Edit) }
 		}
@@ -54,7 +66,7 @@ func search[T any](s *explore.Source, gen *compose.Gen[T], runs int, body func(*
 // finds returns how many of 10 seeds fail within so many runs.
 func finds[T any](g *compose.Gen[T], runs int, body func(*trial, T)) (found int) {
 	for root := range seed.Seed(10) {
-		if search(explore.New(root), g, runs, body) {
+		if search(newRun(root), g, runs, body) {
 			found++
 		}
 	}
@@ -62,7 +74,7 @@ func finds[T any](g *compose.Gen[T], runs int, body func(*trial, T)) (found int)
 }
 
 func values[T any](root seed.Seed, g *compose.Gen[T], runs int) (all []T) {
-	search(explore.New(root), g, runs, func(_ *trial, v T) { all = append(all, v) })
+	search(newRun(root), g, runs, func(_ *trial, v T) { all = append(all, v) })
 	return all
 }
 
@@ -74,30 +86,17 @@ func distinct[T any](all []T) int {
 	return len(seen)
 }
 
-func TestFreshCasesAreTheItemsInOrder(t *testing.T) {
-	s, want := explore.New(7), []seed.Seed{7}
-	for i := range 499 {
-		want = append(want, plan.Item(7, i))
-	}
-	var got []seed.Seed
-	for len(got) < len(want) {
-		got = append(got, s.Next().Seed)
-		s.Observe(explore.Feedback{})
-	}
-	require.Equal(t, want, got)
-}
-
 func TestARunIsAFunctionOfItsSeed(t *testing.T) {
-	run := func(root seed.Seed) (all []string) {
-		search(explore.New(root), compose.Of[map[string][]int](), 1200, func(t *trial, m map[string][]int) {
+	cases := func(root seed.Seed) (all []string) {
+		search(newRun(root), compose.Of[map[string][]int](), 1200, func(t *trial, m map[string][]int) {
 			all = append(all, fmt.Sprint(m))
 			t.Skipped, t.Labels = len(m)%2 == 1, []string{fmt.Sprint(len(m))}
 			t.target(-math.Abs(float64(len(m) - 4)))
 		})
 		return all
 	}
-	require.Equal(t, run(1), run(1))
-	require.NotEqual(t, run(1), run(2))
+	require.Equal(t, cases(1), cases(1))
+	require.NotEqual(t, cases(1), cases(2))
 }
 
 func TestASmallSpaceIsCoveredWhole(t *testing.T) {
@@ -239,7 +238,7 @@ func TestHugeValuesComeLate(t *testing.T) {
 		Items []int8
 	}
 	runs, texts, lists := 0, 0, 0
-	search(explore.New(1), compose.Of[message](), 10_000, func(_ *trial, m message) {
+	search(newRun(1), compose.Of[message](), 10_000, func(_ *trial, m message) {
 		runs++
 		require.True(t, runs > 1000 || len(m.Text) < 1<<14 && len(m.Items) < 1<<14)
 		texts, lists = texts+len(m.Text)>>16, lists+len(m.Items)>>16
@@ -257,7 +256,7 @@ func TestEditsKeepToTheRules(t *testing.T) {
 	}
 	g := compose.SliceOf(compose.Of[item](compose.Filled(), compose.At[item]("Count", compose.Range(3, 900)),
 		compose.At[item]("Code", compose.Matching(`[A-C]{2,5}`))), 1, 20)
-	search(explore.New(1), g, 3000, func(trial *trial, items []item) {
+	search(newRun(1), g, 3000, func(trial *trial, items []item) {
 		require.True(t, 1 <= len(items) && len(items) <= 20)
 		for _, it := range items {
 			require.True(t, 3 <= it.Count && it.Count <= 900 && len(it.Code) >= 2 && strings.Trim(it.Code, "ABC") == "", "%+v", it)
@@ -270,11 +269,11 @@ func TestEditsKeepToTheRules(t *testing.T) {
 }
 
 func TestKept(t *testing.T) {
-	g, s := compose.Range(0, 1_000_000), explore.New(1)
+	g, s := compose.Range(0, 1_000_000), newRun(1)
 	search(s, g, 100, func(*trial, int) {})
 	require.Empty(t, s.Kept(), "nothing singles a case out")
 
-	s, best := explore.New(1), 0
+	s, best := newRun(1), 0
 	search(s, g, 100, func(t *trial, n int) {
 		t.target(float64(n % 1000))
 		best = max(best, n%1000)
@@ -283,4 +282,18 @@ func TestKept(t *testing.T) {
 	n, _, err := (*plan.Gen[int])(g).Replay(s.Kept()[0])
 	require.NoError(t, err)
 	require.Equal(t, best, n%1000)
+}
+
+func TestPaying(t *testing.T) {
+	pays := func(body func(*trial, []span)) bool {
+		s := newRun(1)
+		search(s, compose.Of[[]span](), 1100, body)
+		return s.Paying()
+	}
+	require.False(t, pays(func(*trial, []span) {}))
+	require.False(t, pays(func(t *trial, _ []span) { t.Skipped = true }))
+	require.False(t, pays(func(t *trial, spans []span) { t.Skipped = len(spans) > 0 && spans[0].Start%2 == 0 }), "fresh cases do as well")
+	require.False(t, pays(func(t *trial, spans []span) { t.target(float64(min(len(spans), 20))) }), "the top is reached")
+	require.True(t, pays(func(t *trial, spans []span) { t.target(float64(len(spans))) }))
+	require.True(t, pays(func(t *trial, spans []span) { t.Skipped = !disjoint(spans) }))
 }

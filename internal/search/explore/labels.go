@@ -25,7 +25,8 @@ type label struct {
 	fresh, picked int
 }
 
-func (l *labels) keep(c *subject, names []string, isFresh bool) {
+// keep reports whether a label is new.
+func (l *labels) keep(c *subject, names []string, isFresh bool) (isNew bool) {
 	if l.given = l.given || len(names) > 0; l.given && isFresh {
 		l.fresh++
 	}
@@ -35,13 +36,14 @@ func (l *labels) keep(c *subject, names []string, isFresh bool) {
 			if len(l.all) == maxLabels {
 				continue
 			}
-			kept = &label{}
+			kept, isNew = &label{}, true
 			l.index[name], l.all = kept, append(l.all, kept)
 		}
 		if kept.newest = c; isFresh {
 			kept.fresh++
 		}
 	}
+	return isNew
 }
 
 // due returns the rare label whose turn it is, or nil. The rarer a label is, the more

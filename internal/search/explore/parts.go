@@ -120,18 +120,6 @@ func (e *editor) leaf(n *recipe.Node) *recipe.Node {
 	return &recipe.Node{Choices: []recipe.Choice{{Value: v, Domain: d}}}
 }
 
-// prunePart replaces a part by one of its branches, or by a leaf.
-func (e *editor) prunePart() *edit.Draft {
-	i := e.site(func(_ int, s edit.Site) bool { return !s.Simplest && len(s.Choices) > 0 })
-	if i == 0 {
-		return nil
-	}
-	if branches := e.alikeBelow(i); len(branches) > 0 && e.oneIn(2) {
-		return e.Edit().Replace(i, e.Sites[oneOf(&e.rng, branches)].Node)
-	}
-	return e.Edit().Replace(i, e.leaf(e.Sites[i].Node))
-}
-
 // resamplePart gives a part a fresh value.
 func (e *editor) resamplePart() *edit.Draft {
 	i := e.site(func(i int, _ edit.Site) bool { return i > 1 })

@@ -44,24 +44,24 @@ func (r *repeats) watching(cases int) bool {
 	return !r.usedUp() && r.sinceRepeat < patience && (cases < watchedCases || len(r.frontier) > 0)
 }
 
-func (r *repeats) remember(print uint64, ran bool) {
+func (r *repeats) remember(fingerprint uint64, ran bool) {
 	if r.ran == nil || len(r.ran) >= maxRemembered {
 		r.ran = map[uint64]bool{}
 	}
-	r.ran[print] = ran
+	r.ran[fingerprint] = ran
 }
 
-// propose reports whether an edit is new, and remembers it.
-func (r *repeats) propose(print uint64) bool {
-	_, known := r.ran[print]
-	if !known {
-		r.remember(print, false)
+// propose reports whether an edit is new, and may remember it.
+func (r *repeats) propose(fingerprint uint64, remember bool) bool {
+	_, known := r.ran[fingerprint]
+	if !known && remember {
+		r.remember(fingerprint, false)
 	}
 	return !known
 }
 
-func (r *repeats) admit(print uint64) bool {
-	if !r.ran[print] || r.usedUp() {
+func (r *repeats) admit(fingerprint uint64) bool {
+	if !r.ran[fingerprint] || r.usedUp() {
 		return true
 	}
 	r.refusals++
@@ -73,12 +73,12 @@ func (r *repeats) repeated() { r.sinceRepeat, r.owed = 0, untriedPerRepeat }
 
 // observe reports whether a case that has run is new.
 func (r *repeats) observe(c *subject, cases int) bool {
-	print := edit.Fingerprint(c.recipe.Tree)
-	if r.ran[print] {
+	fingerprint := edit.Fingerprint(c.recipe.Tree)
+	if r.ran[fingerprint] {
 		r.repeated()
 		return false
 	}
-	r.remember(print, true)
+	r.remember(fingerprint, true)
 	r.sinceRepeat += c.weight
 	if r.refusals = 0; len(r.frontier) < smallSpace && cases < 2*smallSpace && combinations(c.recipe.Tree) <= smallSpace {
 		r.frontier = append(r.frontier, c)
@@ -113,7 +113,7 @@ func (r *repeats) neighbour(c *subject, rng *mix.Split) *recipe.Recipe {
 			d := c.Edit()
 			changed, next, from := &d.Node(i).Choices[k].Value, d.Finish(), rng.Below(count)
 			for n := range count {
-				if *changed = was.Domain.Nth((from + n) % count); r.propose(edit.Fingerprint(next.Tree)) {
+				if *changed = was.Domain.Nth((from + n) % count); r.propose(edit.Fingerprint(next.Tree), true) {
 					return next
 				}
 			}
