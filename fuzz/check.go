@@ -10,7 +10,7 @@ import (
 )
 
 // Check runs body on values of g, in an ordinary test: first on the cases saved in
-// testdata/fuzz/<test name>, then on the examples of g, and then on fresh values
+// testdata/fuzz/<test name>, then on the examples of g, and then on new values
 // until 100 have passed.
 //
 // The first case that fails is shrunk, saved and reported, with a line that replays

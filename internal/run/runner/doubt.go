@@ -95,8 +95,10 @@ func (q *inquiry) shrinkIntermittent(unshrunk *Finding) bool {
 		unshrunk.Notes = append(unshrunk.Notes, original.note(tree.Runs))
 		return false
 	}
-	q.repeats, q.replayRuns = max(q.repeats, shrunk.repeats(candidateMiss)), shrunk.repeats(replayMiss)
-	q.finding.Notes = append(q.finding.Notes, shrunk.note(q.replayRuns))
+	if shrunk.failures < shrunk.runs { // otherwise shrinking has removed the chance
+		q.repeats, q.replayRuns = max(q.repeats, shrunk.repeats(candidateMiss)), shrunk.repeats(replayMiss)
+		q.finding.Notes = append(q.finding.Notes, shrunk.note(q.replayRuns))
+	}
 	q.finish(q.explain(s, complete))
 	return true
 }
