@@ -99,6 +99,9 @@ func (b *binder) bind(t reflect.Type, chains []*chain) (d *demand, err error) {
 	if len(chains) == 0 {
 		return nil, nil
 	}
+	if spec.Deref(t).Kind() == reflect.Pointer {
+		return nil, fmt.Errorf("the type %s is pointers without end", t)
+	}
 	d = &demand{typ: t}
 	var keys, elems []*chain
 	alternatives := 1

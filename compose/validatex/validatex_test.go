@@ -242,6 +242,8 @@ func withTag(t reflect.Type, tag string) func(seed.Seed) error {
 	}
 }
 
+type endless *endless
+
 func TestMistakesInATag(t *testing.T) {
 	for _, c := range []struct {
 		example   any
@@ -265,6 +267,7 @@ func TestMistakesInATag(t *testing.T) {
 		{[]int{}, "dive,keys,min=1,endkeys", `"keys" is for a map`},
 		{[]int{}, "keys", `"keys" must come right after "dive"`},
 		{[][]int{}, "unique", "cannot compare values of []int"},
+		{endless(nil), "required", "pointers without end"},
 		{0, "min=1,", "a name is missing"},
 		{0, "gtfield=M", `names "M", which is no exported field`},
 		{"", "eqfield=N", "compares the types string and int"},
