@@ -133,22 +133,19 @@ func exact(v choice.Value) *big.Rat {
 
 // rounded returns a fraction as a number of d's type. An integer is rounded away from
 // zero, which keeps a product over its limit, and wraps around as Go's would.
-func rounded(r *big.Rat, d *choice.Domain) (v choice.Value, ok bool) {
-	if r == nil {
-		return v, false
-	}
+func rounded(r *big.Rat, d *choice.Domain) choice.Value {
 	if d.Kind == choice.Float {
 		f, _ := r.Float64()
-		return floatIn(d, f), true
+		return floatIn(d, f)
 	}
 	n, rest := new(big.Int).QuoRem(r.Num(), r.Denom(), new(big.Int))
 	n.Add(n, big.NewInt(int64(rest.Sign())))
 	low := n.And(n, new(big.Int).SetUint64(math.MaxUint64)).Uint64()
-	return wrap(choice.Value{Kind: d.Kind, Bits: low}, d.Width), true
+	return wrap(choice.Value{Kind: d.Kind, Bits: low}, d.Width)
 }
 
-// fitsExactly reports whether a fraction is within the bounds of d.
-func fitsExactly(r *big.Rat, d *choice.Domain) bool {
+// isWithin reports whether a fraction is within the bounds of d.
+func isWithin(r *big.Rat, d *choice.Domain) bool {
 	lo, hi := bounds(d)
-	return exact(lo) != nil && exact(hi) != nil && exact(lo).Cmp(r) <= 0 && r.Cmp(exact(hi)) <= 0
+	return r != nil && exact(lo) != nil && exact(hi) != nil && exact(lo).Cmp(r) <= 0 && r.Cmp(exact(hi)) <= 0
 }

@@ -44,6 +44,21 @@ func survives[T any](t *testing.T, name string, g *compose.Gen[T]) {
 			s.Minimize(shrink.Budget{Runs: 400})
 			explaining = true
 			s.Explain(shrink.Budget{Runs: 50})
+
+			// As for a body that draws, where a case runs before it can be compared.
+			start := firstFailure(t, g, root, func(T) bool { return true })
+			s = shrink.NewDrawing(start, func(edited *recipe.Recipe) (*recipe.Recipe, shrink.Verdict) {
+				_, full, err := (*plan.Gen[T])(g).Fit(edited)
+				if err != nil {
+					return nil, shrink.Other
+				}
+				return full, verdictOf(coin.Uint64()%odds == 0 && len(full.String()) >= least)
+			})
+			s.Minimize(shrink.Budget{Runs: 200})
+			s.Explain(shrink.Budget{Runs: 50})
+			if _, err := g.Replay(s.Best().String()); err != nil || shrink.Compare(s.Best(), start) > 0 {
+				t.Fatalf("%s is less simple than %s, or does not replay: %v", s.Best(), start, err)
+			}
 		}
 	})
 }

@@ -6,7 +6,6 @@ import (
 	"github.com/compono-go/compono/internal/data/choice"
 	"github.com/compono-go/compono/internal/data/recipe"
 	"github.com/compono-go/compono/internal/search/edit"
-	"github.com/compono-go/compono/seed"
 )
 
 // Explain varies the best case to learn which choices its failure depends on, and
@@ -46,6 +45,9 @@ type explainer struct {
 // spot is one choice of a site, since a site can have several.
 type spot struct{ site, choice int }
 
+// A variation changes one choice of a draft, if its rules allow.
+type variation func(d *edit.Draft, at spot)
+
 func lastSpot(t *edit.Tree, i int) spot { return spot{i, len(t.Sites[i].Choices) - 1} }
 
 func (e *explainer) mark(at spot) {
@@ -58,98 +60,6 @@ func (e *explainer) mark(at spot) {
 
 func (e *explainer) isMarked(at spot) bool {
 	return e.holdsMark[at.site] && e.marks.Node(at.site).Choices[at.choice].Matters
-}
-
-func (e *explainer) varyDeliberately() {
-	t := e.best
-	var leaves, lists []spot
-	for i, n := range t.Sites {
-		switch at := lastSpot(t, i); {
-		case n.IsScalar() && e.cannotBeLower(i):
-			e.mark(at)
-		case n.Len() > 0:
-			lists = append(lists, at)
-		case len(n.Choices) > 0 && (n.IsScalar() || len(n.Kids) == 0):
-			leaves = append(leaves, at)
-		}
-	}
-	e.copyMarkedParts()
-	// Any two leaves are apart in one of these, as two equal bools need.
-	for bit := 1; bit < len(leaves); bit <<= 1 {
-		e.varyTogether(nil, leaves, func(d *edit.Draft, at spot) {
-			if k, _ := slices.BinarySearchFunc(leaves, at, func(a, b spot) int { return a.site - b.site }); k&bit != 0 {
-				nudge(d, at)
-			}
-		})
-	}
-	for _, vary := range []variation{nudge, extreme(true), extreme(false)} {
-		e.varyTogether(nil, leaves, vary)
-	}
-	for i := len(t.Sites) - 1; i > 0; i-- {
-		e.varyHolders(i)
-	}
-	e.copyMarkedParts() // again, for what has been marked since
-	// Last, because new elements can fail by themselves and hide the rest.
-	for _, count := range []int{1, few} {
-		e.varyTogether(nil, lists, func(d *edit.Draft, at spot) { extend(d, at.site, count, 0) })
-	}
-}
-
-// How many fresh cases in a row must fail. If a few have passed, the failure depends
-// on more than it showed, and is checked for longer.
-const (
-	freshCases         = 30
-	freshCasesIfUnsure = 100
-	freshAttempts      = 1000 // rules may reject most
-)
-
-// varyAtRandom gives fresh values to all that is not marked, until many in a row have
-// failed, and reports whether it got there.
-func (e *explainer) varyAtRandom() bool {
-	wanted, markedBefore := freshCases, e.marked
-	e.failures = 0
-	for reseed := seed.Seed(1); reseed <= freshAttempts && e.hasFreeLeaf(); reseed++ {
-		e.varyTogether(nil, e.freeSpots(0, 0), e.resample(reseed))
-		if e.marked > markedBefore {
-			wanted = freshCasesIfUnsure
-		}
-		if e.failures >= wanted {
-			return true
-		}
-	}
-	return false
-}
-
-func (e *explainer) hasFreeLeaf() bool {
-	for i, n := range e.best.Sites {
-		if len(n.Choices) > 0 && (n.IsScalar() || len(n.Kids) == 0) && !e.isMarked(lastSpot(e.best, i)) {
-			return true
-		}
-	}
-	return false
-}
-
-// freeSpots returns the outermost choices that are free to change, at and below site
-// i and from its choice c on. A pointer or a variant that holds a mark is not free.
-// A length that does is, since the collection can still end differently.
-func (e *explainer) freeSpots(i, c int) (free []spot) {
-	n := e.best.Sites[i]
-	for k := c; k < len(n.Choices); k++ {
-		if e.isMarked(spot{i, k}) {
-			c = k + 1
-		}
-	}
-	isFree := c < len(n.Choices)
-	if isFree && !e.kidsHoldMark(i) && e.isHolder(spot{i, c}) {
-		return []spot{{i, c}}
-	}
-	for _, kid := range e.best.Kids(i) {
-		free = append(free, e.freeSpots(kid, 0)...)
-	}
-	if isFree && (n.Len() > 0 || !e.isHolder(lastSpot(e.best, i))) {
-		free = append(free, lastSpot(e.best, i))
-	}
-	return free
 }
 
 // isHolder reports whether a choice decides which parts there are below it.
@@ -193,27 +103,6 @@ func lostEntry(edited, built *recipe.Node) bool {
 		}
 	}
 	return false
-}
-
-// cannotBeLower reports whether a simpler value at site i ends the failure. Shrinking
-// has run most of these cases. If no other value fits at all, a filter ties this
-// one to another, and it matters too.
-func (e *explainer) cannotBeLower(i int) bool {
-	t := e.best
-	n := t.Sites[i]
-	if edit.IsSimplest(n.Last()) {
-		return false
-	}
-	// Inside a run of equal elements, the same part of the element before tells.
-	for j := i; j > 0; j = t.Sites[j].Parent {
-		if isInsideRun(t, j) {
-			return e.isMarked(lastSpot(t, i-(t.Sites[j].End-j)))
-		}
-	}
-	values := otherValues(n.Last())
-	simpler := slices.DeleteFunc(slices.Clone(values), func(v choice.Value) bool { return compareValues(n.Domain(), v, n.Value()) >= 0 })
-	verdict, ok := e.firstVerdict(i, append(simpler, values...))
-	return ok && verdict != Failed || !ok && n.Step.Kind != choice.MapKey
 }
 
 // firstVerdict returns the verdict on the first of some values for site i that the
@@ -296,88 +185,4 @@ func (e *explainer) blame(harmless []spot, at spot, vary variation) {
 	if e.marked == before {
 		e.mark(at)
 	}
-}
-
-// varyHolders marks the pointers, variants and length of site i that matter in
-// themselves, and not only because they hold a part that does.
-func (e *explainer) varyHolders(i int) {
-	t := e.best
-	n := t.Sites[i]
-	if isInsideRun(t, i) {
-		return
-	}
-	for c, was := range slices.Backward(n.Choices) {
-		matters := false
-		switch was.Value.Kind {
-		case choice.Variant:
-			for k := range min(len(was.Domain.Variants), few/2) {
-				d := t.Edit()
-				d.Node(i).Choices[c].Value = was.Domain.Variant(k)
-				matters = matters || k != int(was.Value.Bits) && e.ends(d)
-			}
-		case choice.Length:
-			last := n.Len() - 1
-			if last >= 0 && !slices.ContainsFunc(t.Kids(i)[last*n.Stride():], func(kid int) bool { return e.holdsMark[kid] }) {
-				matters = e.ends(t.Edit().Cut(i, last, last+1))
-			}
-		default:
-		}
-		canBeNil := was.Value.Kind >= choice.Pointer && was.Domain.Nilable && !e.holdsMark[i]
-		if matters || canBeNil && e.ends(chooseAnew(t.Edit(), i, c, choice.Value{})) {
-			e.mark(spot{i, c})
-		}
-	}
-}
-
-// copyMarkedParts makes other parts equal to one that holds a mark. If the failure
-// needs two parts to differ, both matter, but chance would hardly ever show that.
-func (e *explainer) copyMarkedParts() {
-	t := e.best
-	var sources []int
-	for i := len(t.Sites) - 1; i > 0 && len(sources) < 2*few; i-- {
-		if e.holdsMark[i] {
-			sources = append(sources, i)
-		}
-	}
-	for _, i := range slices.Backward(sources) { // a whole before its parts
-		from := map[spot]*recipe.Node{}
-		var spots []spot
-		for j := 1; j < len(t.Sites); j++ {
-			if isApart := t.Sites[j].End <= i || j >= t.Sites[i].End; isApart && t.Sites[j].Shape == t.Sites[i].Shape {
-				spots = e.differences(j, t.Sites[i].Node, from, spots)
-				j = t.Sites[j].End - 1
-			}
-		}
-		e.varyTogether(nil, spots, func(d *edit.Draft, at spot) {
-			switch source := (edit.Site{Node: from[at]}); {
-			case source.Node == nil:
-			case !source.IsScalar() || !t.Sites[at.site].IsScalar():
-				d.Replace(at.site, source.Node)
-			case edit.Permits(t.Sites[at.site].Last(), source.Value()):
-				d.Set(at.site, source.Value())
-			}
-		})
-	}
-}
-
-// differences appends the unmarked spots at and below site i that differ from the same
-// place in source, and notes that place in from.
-func (e *explainer) differences(i int, source *recipe.Node, from map[spot]*recipe.Node, spots []spot) []spot {
-	n := e.best.Sites[i]
-	for c := range min(len(n.Choices), len(source.Choices)) {
-		if n.Choices[c].Value == source.Choices[c].Value {
-			continue
-		}
-		if e.holdsMark[i] && !n.IsScalar() {
-			return spots
-		}
-		from[spot{i, c}], spots = source, append(spots, spot{i, c})
-		if !n.IsScalar() {
-			return spots
-		}
-	}
-	for k, kid := range e.best.Kids(i)[:min(len(n.Kids), len(source.Kids))] {
-		spots = e.differences(kid, source.Kids[k], from, spots)
-	}
-	return spots
 }

@@ -13,7 +13,16 @@ import (
 	"github.com/compono-go/compono/seed"
 )
 
-var seeds = flag.Int("seeds", 10, "how many failing cases to shrink for each problem")
+var seeds = flag.Int("seeds", 0, "how many failing cases to shrink for each problem (default 10, or 3 with -short)")
+
+func TestMain(m *testing.M) {
+	if flag.Parse(); *seeds == 0 && testing.Short() {
+		*seeds = 3
+	} else if *seeds == 0 {
+		*seeds = 10
+	}
+	m.Run()
+}
 
 // firstFailure returns the full tree of the first case from root that fails.
 func firstFailure[T any](t *testing.T, g *compose.Gen[T], root int, fails func(T) bool) *recipe.Recipe {

@@ -12,6 +12,10 @@ import (
 
 // Each build costs time in the length of the list, so the number of builds must not.
 func TestFixedLengthTakesFewBuilds(t *testing.T) {
+	long := 1000
+	if testing.Short() {
+		long = 300
+	}
 	count := func(xs []int, want int) int {
 		return len(xs) - len(slices.DeleteFunc(slices.Clone(xs), func(x int) bool { return x == want }))
 	}
@@ -35,7 +39,7 @@ func TestFixedLengthTakesFewBuilds(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			builds := map[int]int{}
-			for _, n := range []int{100, 1000} {
+			for _, n := range []int{100, long} {
 				g := compose.SliceOf(compose.Range(1, 9), n, n)
 				s := shrink.New(firstFailure(t, g, 1, problem.fails), func(r *recipe.Recipe) ([]int, *recipe.Recipe, error) {
 					builds[n]++
@@ -47,9 +51,8 @@ func TestFixedLengthTakesFewBuilds(t *testing.T) {
 					t.Errorf("%d elements end at %s", n, s.Best())
 				}
 			}
-			t.Log(builds)
-			if builds[1000] > 2*builds[100] {
-				t.Errorf("100 elements take %d builds, and 1,000 take %d", builds[100], builds[1000])
+			if builds[long] > 2*builds[100] {
+				t.Errorf("100 elements take %d builds, and %d take %d", builds[100], long, builds[long])
 			}
 		})
 	}

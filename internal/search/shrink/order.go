@@ -48,7 +48,7 @@ func sizeOf(n *recipe.Node) (size int64) {
 func compareChoices(a, b *recipe.Node) int {
 	// The zone and the nanoseconds of a time come before its seconds. Otherwise the
 	// simplest time on a given date would be in whichever zone starts that day first.
-	if last := len(a.Choices) - 1; last >= 0 && len(b.Choices) == last+1 && a.Choices[last].Value.Kind == choice.Instant && b.Choices[last].Value.Kind == choice.Instant {
+	if isTime(a) && isTime(b) {
 		if c := slices.CompareFunc(a.Kids, b.Kids, compareChoices); c != 0 {
 			return c
 		}
@@ -61,7 +61,11 @@ func compareChoices(a, b *recipe.Node) int {
 	return slices.CompareFunc(a.Kids, b.Kids, compareChoices)
 }
 
-// compareValues orders two answers to d.
+func isTime(n *recipe.Node) bool {
+	return len(n.Choices) > 0 && n.Choices[len(n.Choices)-1].Value.Kind == choice.Instant
+}
+
+// compareValues orders two values of the domain d.
 func compareValues(d *choice.Domain, a, b choice.Value) int {
 	switch {
 	case a == b:
@@ -114,6 +118,7 @@ func compareRunes(a, b string) int {
 const ascii = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 !\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~" +
 	"\n\t\r\x00\x01\x02\x03\x04\x05\x06\x07\x08\x0b\x0c\x0e\x0f\x10\x11\x12\x13\x14\x15\x16\x17\x18\x19\x1a\x1b\x1c\x1d\x1e\x1f\x7f"
 
+// runeRank returns the place of r in the order of simplicity. rankedRune is its inverse.
 func runeRank(r rune) rune {
 	if r < utf8.RuneSelf {
 		return rune(strings.IndexByte(ascii, byte(r)))

@@ -56,35 +56,15 @@ func (s *Shrinker) relateNumbers(i int) bool {
 	first := t.Sites[i]
 	for _, j := range numbersAfter(t, i, few/2) {
 		second := t.Sites[j]
-		x, y := exact(first.Value()), exact(second.Value())
-		if x == nil || y == nil {
-			continue
-		}
-		for _, keep := range relations {
-			lowered := s.scalarAt(i)
-			lowered.also = func(d *edit.Draft, v choice.Value) bool {
-				if exact(v) == nil {
-					return false
-				}
-				partner, ok := rounded(keep(x, y, exact(v)), second.Domain())
-				setDependent(d, j, partner)
-				return ok
-			}
-			// The first may go as far as the bounds of the second let it.
-			var limits []choice.Value
-			lo, hi := bounds(second.Domain())
-			for _, bound := range []choice.Value{lo, hi} {
-				if v, ok := rounded(keep(y, x, exact(bound)), first.Domain()); ok && fitsExactly(keep(y, x, exact(bound)), first.Domain()) {
-					limits = append(limits, v)
-				}
-			}
-			if lowered.lowerGated(limits...) {
-				return true
-			}
+		if slices.ContainsFunc(relations, func(keep relation) bool { return s.lowerKeeping(keep, i, j) }) {
+			return true
 		}
 		// Any other formula that must stay over a limit gains most with the second at its bound.
 		traded := s.scalarAt(i)
-		traded.also = func(d *edit.Draft, _ choice.Value) bool { return d.Set(j, farthest(second)) != nil }
+		traded.also = func(d *edit.Draft, _ choice.Value) bool {
+			d.Set(j, farthest(second))
+			return true
+		}
 		// A distance can be kept with the second on the other side.
 		mirrored := plus(first.Value(), first.Value().Bits-second.Value().Bits)
 		isSmall := first.IsInteger() && rayTo(first.Last()).length <= 1
@@ -93,6 +73,33 @@ func (s *Shrinker) relateNumbers(i int) bool {
 		}
 	}
 	return false
+}
+
+// lowerKeeping lowers the number at site i, and keeps its relation to that at site j.
+func (s *Shrinker) lowerKeeping(keep relation, i, j int) bool {
+	first, second := s.best.Sites[i], s.best.Sites[j]
+	x, y := exact(first.Value()), exact(second.Value())
+	if x == nil || y == nil {
+		return false
+	}
+	lowered := s.scalarAt(i)
+	lowered.also = func(d *edit.Draft, v choice.Value) bool {
+		to := exact(v)
+		if to == nil || keep(x, y, to) == nil {
+			return false
+		}
+		setDependent(d, j, rounded(keep(x, y, to), second.Domain()))
+		return true
+	}
+	// The first can often go as far as the bounds of the second let it.
+	var limits []choice.Value
+	lo, hi := bounds(second.Domain())
+	for _, bound := range []*big.Rat{exact(lo), exact(hi)} {
+		if bound != nil && isWithin(keep(y, x, bound), first.Domain()) {
+			limits = append(limits, rounded(keep(y, x, bound), first.Domain()))
+		}
+	}
+	return lowered.lowerGated(limits...)
 }
 
 // lowerGated lowers a number in full only if one of a few values shows that it can
