@@ -89,6 +89,7 @@ func TestAWideTypeWithNoRecursionStaysSmall(t *testing.T) {
 func TestLevelsBuiltInALoopDoNotMultiplyScopes(t *testing.T) {
 	for name, leaf := range map[string]*compose.Gen[any]{
 		"a Map":    compose.Map(compose.Of[int](), func(n int) any { return n }),
+		"a Func":   compose.Func(func(*compose.Source) any { return 1 }),
 		"a Const":  compose.Const[any](1),
 		"any type": compose.Of[any](),
 	} {

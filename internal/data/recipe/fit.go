@@ -9,12 +9,13 @@ import (
 	"github.com/compono-go/compono/seed"
 )
 
-// patience is how many draws of one name may be the simplest value for want of a
-// node. Later ones are sampled, or a Func that draws until it is content would
-// never end.
-const patience = 4096
+// maxSimplestDraws is how many draws of one name get the simplest value because the tree
+// has no node for them. Later ones are sampled. Otherwise a Func that draws until it
+// gets a value that it likes would never end.
+const maxSimplestDraws = 4096
 
-// retryLengths is how many lengths the retries go round, which keeps them cheap.
+// retryLengths bounds the lengths that retries try, which go round from 0. Longer ones
+// would make each retry slower than the last.
 const retryLengths = 12
 
 // Fitter is the lenient [choice.Chooser]. It builds the nearest valid case from a
@@ -59,12 +60,13 @@ func (f *Fitter) Enter(step choice.Step) {
 		if node.Reseed != 0 {
 			next.reseed = node.Reseed
 		}
-	case step.Kind == choice.Param && step.Index >= patience && next.reseed == 0:
+	case step.Kind == choice.Param && step.Index >= maxSimplestDraws && next.reseed == 0:
 		next.reseed = 1
 	}
 	f.frames = append(f.frames, next)
 }
 
+// find returns the tree's node for a step from the current path, or nil.
 func (f *Fitter) find(step choice.Step) *Node {
 	parent := f.top()
 	switch step.Kind {
@@ -93,6 +95,8 @@ func kidAt(kids []*Node, i int) *Node {
 	return kids[i]
 }
 
+// named returns the kid for a field or a draw. Usually they are asked for in the tree's
+// own order, which needs no index.
 func (p *fitFrame) named(step choice.Step) *Node {
 	if p.byName == nil {
 		if len(p.kids) == 0 {
@@ -154,7 +158,7 @@ func (p *fitFrame) take(d *choice.Domain) (choice.Value, bool) {
 	}
 	if d.Kind == choice.Pointer {
 		if len(p.choices) > 0 {
-			if v := p.choices[0].Value; d.Allows(v) || wasWide(p.choices[0], d) {
+			if v := p.choices[0].Value; d.Allows(v) || keepsWiderValue(p.choices[0], d) {
 				p.choices = p.choices[1:]
 				return v, true
 			}
@@ -175,9 +179,11 @@ func (p *fitFrame) take(d *choice.Domain) (choice.Value, bool) {
 	return present.Simplest(), true
 }
 
+// fitted returns the value of d that stands for the choice c. It reports false if c is a
+// choice of another kind, which the edit has left at this path.
 func fitted(c Choice, d *choice.Domain) (choice.Value, bool) {
 	switch v := c.Value; {
-	case d.Allows(v) || wasWide(c, d):
+	case d.Allows(v) || keepsWiderValue(c, d):
 		return v, true
 	case v.Kind == choice.Variant:
 		if i := slices.IndexFunc(d.Variants, func(a choice.Alternative) bool { return a.Name == v.Text }); i >= 0 {
@@ -205,11 +211,11 @@ func isByPosition(v choice.Value) bool {
 	return strings.HasPrefix(v.Text, strconv.FormatUint(v.Bits, 10)+"/")
 }
 
-// wasWide reports whether c is a value that only a recipe or an example can hold,
-// and held before the edit. Clamping it would change a part that no one edited.
-// One that an edit has moved here from another domain does not count. Domains are
-// compared by content, since a Func makes them anew.
-func wasWide(c Choice, d *choice.Domain) bool {
+// keepsWiderValue reports whether c is a value that only a recipe or an example can
+// hold, such as 0 in a fixture, and that it held before the edit. Clamping it would
+// change a part that no one edited. One that an edit has moved here from another domain
+// does not count. Domains are compared by content, since a Func makes them anew.
+func keepsWiderValue(c Choice, d *choice.Domain) bool {
 	was := c.Domain
 	return d.Admits(c.Value) && was != nil && !was.Allows(c.Value) &&
 		was.Min == d.Min && was.Max == d.Max && was.Simplest() == d.Simplest()

@@ -7,7 +7,7 @@ import "github.com/compono-go/compono/internal/data/choice"
 const simpleAttempts = 16
 
 // Replayer is the strict [choice.Chooser]: it gives exactly what a recipe pins,
-// or ends the build with a [*Stale]. It serves one build.
+// or ends the build with a [*Stale]. It serves one build at a time.
 type Replayer struct {
 	pinned bool
 	frames []frame // the first is that of Recipe.Tree
@@ -104,6 +104,8 @@ func (p *Replayer) Choose(d *choice.Domain, at *choice.Place) (choice.Value, err
 	return v, err
 }
 
+// choose answers from the next pin at this path if there is one. Otherwise it gives the
+// value of silence, changed if need be so that the pins below can be reached.
 func (p *Replayer) choose(f *frame, d *choice.Domain, at *choice.Place, base Choice) (choice.Value, error) {
 	if len(f.pins.choices) > 0 {
 		pin := f.pins.choices[0].Value
@@ -147,7 +149,9 @@ func (p *Replayer) impliedVariant(d *choice.Domain, v choice.Value) (choice.Valu
 	return v, nil
 }
 
-// silence returns the value of a choice that has no pin.
+// silence returns the value of a choice that has no pin: the zero value in a pinned
+// recipe, and otherwise the seed's own. If that is rejected, a pinned recipe tries other
+// simple values. After that the choice is sampled.
 func (p *Replayer) silence(d *choice.Domain, at *choice.Place, base Choice) choice.Value {
 	switch {
 	case !p.pinned:

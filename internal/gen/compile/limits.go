@@ -108,7 +108,7 @@ func (l limits) reachable(k candidate) bool {
 	}
 }
 
-var errOutsideLimits = errors.New("Len or NotNil does not allow it")
+var errOutsideLimits = errors.New("its Len or NotNil does not allow it")
 
 // enforce wraps n in a filter for the site's limits, if it has any. It serves the
 // generators whose domains cannot be narrowed, such as a Map.

@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/compono-go/compono/internal/gen/build"
 	"github.com/compono-go/compono/internal/gen/spec"
 )
 
@@ -62,12 +63,18 @@ func (s *scope) mayAskFor(t reflect.Type, given spec.Spec, seen map[spec.Spec]bo
 	seen[given] = true
 	asks := func(inner spec.Spec) bool { return s.mayAskFor(t, inner, seen) }
 	switch given := given.(type) {
-	case *spec.Choice, *spec.Listed, *spec.Slice, *spec.Map:
+	case *spec.Choice, *spec.Listed, *spec.Slice, *spec.Map, *build.FuncSpec:
 		return false
 	case *spec.With:
 		return asks(given.Inner)
 	case *spec.Filter:
 		return asks(given.Inner)
+	case *spec.Shared:
+		return asks(given.Inner)
+	case *spec.Recursive:
+		return asks(given.Body)
+	case *spec.Labelled:
+		return asks(given.Spec)
 	case *spec.Either:
 		return slices.ContainsFunc(given.Specs, asks)
 	case *spec.Joined:
