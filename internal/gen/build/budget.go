@@ -11,7 +11,7 @@ import (
 
 const (
 	// nodeCap bounds the nodes that no rule asked for. A seed's value that passes
-	// it is built again with half the room.
+	// it is built again with half the size budget.
 	nodeCap = 20_000
 	// maxNodes and maxNesting bound any value, whatever rules and recipes ask for.
 	maxNodes   = recipe.MaxNodes
@@ -22,20 +22,23 @@ const (
 
 var errOverCap = errors.New("over the node cap")
 
-// An sizeLimits keeps a value's size in bounds.
+// sizeLimits has the running totals that keep one value in bounds. They are a backstop.
+// The usual bound is the size budget in [choice.Place], which shrinks on the way down
+// and which siblings do not share, so that no part depends on another.
 type sizeLimits struct {
 	// spare is what is left of nodeCap, and nodes counts towards maxNodes.
 	spare, nodes int
 	// bytes counts towards maxBytes.
 	bytes    int
 	halvings int
-	// restartable is false when a chooser cannot be asked twice. The rest of a
-	// value that passes the cap then gets no room.
+	// restartable is false when a chooser cannot be asked twice. The rest of a value
+	// that passes the cap then gets a size budget of 0.
 	restartable bool
 	// nesting is the stack of the recursive types under construction.
 	nesting []nested
 }
 
+// A nested is one recursive type or generator that is being built.
 type nested struct {
 	// key identifies a type or a generator, and earlier counts its entries below this one.
 	key     any
@@ -47,8 +50,8 @@ func (a *sizeLimits) reset(halvings int, restartable bool) {
 	a.halvings, a.restartable = halvings, restartable
 }
 
-// charge accounts for count things of a weight before they are allocated. The
-// optional ones among them count towards the cap.
+// charge accounts for count values of a weight, before they are allocated. The optional
+// ones, which no rule demands, also count towards the cap.
 func (b *builder) charge(count, optional, weight int) {
 	b.nodes += count * weight
 	b.spare -= optional * weight
@@ -57,6 +60,8 @@ func (b *builder) charge(count, optional, weight int) {
 	}
 }
 
+// overLimit restarts the build, fails it, or makes the rest of the value as small as it
+// can be.
 func (b *builder) overLimit() {
 	if b.spare < 0 && b.restartable {
 		panic(abort{errOverCap})
@@ -87,6 +92,7 @@ func (b *builder) checkSize(more summary) {
 	}
 }
 
+// setBudget sets the size budget, unless the value has passed the cap.
 func (b *builder) setBudget(budget int) {
 	if !b.at.OverBudget {
 		b.at.Budget = budget
@@ -100,8 +106,8 @@ func (b *builder) descend() int {
 	return budget
 }
 
-// required raises the cap for a long collection that a rule demands, whose
-// elements deserve as much room as those of a short one.
+// required raises the cap for a long collection that a rule demands. Otherwise its
+// elements would have to be smaller than those of a short one.
 func (b *builder) required(count int) {
 	const long, each = 16, 256
 	if count >= long && b.at.Depth == 0 {
@@ -109,8 +115,8 @@ func (b *builder) required(count int) {
 	}
 }
 
-// recurse fills n as one more level of whatever key names. A level that is deeper
-// than any above it has less room.
+// recurse fills n as one more level of whatever key names. A level that is deeper than
+// any around it has a smaller size budget.
 func (b *builder) recurse(key any, n filler, dst memory.Slot, s seed.Seed) {
 	if len(b.nesting) >= maxNesting {
 		b.failf(nil, "the value is nested more than %d deep; if a Func draws from itself, make its simplest draws end the recursion", maxNesting)
@@ -140,6 +146,8 @@ func optional(d *choice.Domain, count int) int {
 	return max(0, count-int(d.Min))
 }
 
+// Confined gives its node a small size budget. It is for a field whose type has so many
+// fields that its values are large even with short collections.
 type Confined struct{ Node }
 
 func (n Confined) fill(b *builder, dst memory.Slot, s seed.Seed) {

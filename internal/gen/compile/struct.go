@@ -42,8 +42,8 @@ func countFields(t reflect.Type, seen map[reflect.Type]bool, count int) int {
 	return count
 }
 
-// confined returns the node of a field, with less room if its type is broad, as a
-// Kubernetes PodSpec is. With short collections that is a large value already.
+// confined returns the node of a field, with a small size budget if its type is broad,
+// as a Kubernetes PodSpec is.
 func (c *compiler) confined(n build.Node, t reflect.Type) build.Node {
 	if _, zero := n.(*build.Zero); !zero && c.isBroad(t) {
 		return build.Confined{Node: n}
