@@ -18,8 +18,9 @@ type target struct {
 	args     []*types.Var
 	argNames map[string]bool
 	// setup holds the statements of the body that come before the call.
-	setup      []string
-	hasRequest bool
+	setup []string
+	// endpoint is set once the setup builds a request.
+	endpoint *endpoint
 	// checks say what the body checks, to complete "FuzzX checks that".
 	checks []string
 }

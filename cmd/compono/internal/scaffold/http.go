@@ -21,7 +21,7 @@ type endpoint struct {
 	// body is the type that it decodes as JSON, if it does.
 	body types.Type
 	// These are the names that it looks up.
-	pathValues, query, headers []string
+	pathValues, ginParams, query, headers []string
 }
 
 func (t *target) recorder() string {
@@ -29,25 +29,27 @@ func (t *target) recorder() string {
 	return t.code("$w")
 }
 
-func (t *target) once(statement string) (added bool) {
-	if added = !slices.Contains(t.setup, statement); added {
+func (t *target) once(statement string) {
+	if !slices.Contains(t.setup, statement) {
 		t.setup = append(t.setup, statement)
 	}
-	return added
 }
 
 func (t *target) ginContext() string {
 	t.once(t.code("$c, _ := $gin.CreateTestContext(%s)\n$c.Request = %s\n", t.recorder(), t.request()))
+	for _, name := range t.endpoint.ginParams {
+		t.once(t.code("$c.AddParam(%q, %s)\n", name, t.field(name, types.Typ[types.String])))
+	}
 	return t.code("$c")
 }
 
 // request writes the statements that build an *http.Request from composed parts.
 func (t *target) request() string {
-	if t.hasRequest {
+	if t.endpoint != nil {
 		return t.code("$r")
 	}
-	t.hasRequest = true
 	e := t.endpointOf(t.subject.fn)
+	t.endpoint = &e
 	var out, body string
 	if e.body != nil {
 		body = t.code("$body")
@@ -114,19 +116,24 @@ func takesRequest(fn *types.Func) bool {
 	})
 }
 
-var decoderName = regexp.MustCompile(`(?i)decode|unmarshal|bind|json|parse|read`)
+var (
+	decoderName = regexp.MustCompile(`(?i)decode|unmarshal|bind|json|parse|read`)
+	// otherName matches what writes JSON, or decodes something other than the body.
+	otherName = regexp.MustCompile(`(?i)write|respon|render|send|encode|reply|query|uri$|header|form`)
+)
 
 // decodedBy returns the type that a call fills from JSON, as in Decode(&v), readJSON(r, &v) and decode[T](r).
 func (t *target) decodedBy(call *ast.CallExpr, callee *types.Func, info *types.Info) types.Type {
-	if !decoderName.MatchString(callee.Name()) {
+	params := typesOf(callee.Signature().Params())
+	takesStatus := slices.ContainsFunc(params, func(t types.Type) bool { return is(t, "int") }) // as c.JSON(200, &v) does
+	if !decoderName.MatchString(callee.Name()) || otherName.MatchString(callee.Name()) || takesStatus {
 		return nil
 	}
 	var found types.Type
-	for i, param := range typesOf(callee.Signature().Params()) {
-		// A decoder takes any pointer. What writes JSON takes any value too, and says so in its name.
-		if i < len(call.Args) && types.IsInterface(param) && isPointer(info.TypeOf(call.Args[i])) && !encoderName.MatchString(callee.Name()) {
-			if elem := deref(info.TypeOf(call.Args[i])); !t.isStandard(packageOf(elem)) || packageOf(elem) == nil {
-				found = elem
+	for i, param := range params[:min(len(params), len(call.Args))] {
+		if arg := info.TypeOf(call.Args[i]); types.IsInterface(param) && isPointer(arg) {
+			if pkg := packageOf(deref(arg)); pkg == nil || !t.isStandard(pkg) {
+				found = deref(arg)
 			}
 		}
 	}
@@ -142,14 +149,14 @@ func (t *target) decodedBy(call *ast.CallExpr, callee *types.Func, info *types.I
 	return found
 }
 
-var encoderName = regexp.MustCompile(`(?i)^json$|write|respon|render|send|encode|reply`)
-
 // noteLookup notes a call that looks up a constant name in the request.
 func (e *endpoint) noteLookup(call *ast.CallExpr, callee *types.Func, info *types.Info) {
 	var names *[]string
 	switch callee.FullName() {
 	case "(*net/http.Request).PathValue":
 		names = &e.pathValues
+	case "(*" + ginPackage + ".Context).Param":
+		names = &e.ginParams
 	case "(net/url.Values).Get", "(*net/http.Request).FormValue", "(*" + ginPackage + ".Context).Query":
 		names = &e.query
 	case "(net/http.Header).Get", "(*" + ginPackage + ".Context).GetHeader":

@@ -59,11 +59,12 @@ func (l loader) find(pattern string) (*packages.Package, error) {
 
 // load type-checks a package and any others, from source. Export data would be
 // quicker, but it lacks function bodies, and its format changes with Go.
-func (l loader) load(path string, others ...string) (*program, error) {
+func (l loader) load(target *packages.Package, others ...string) (*program, error) {
+	path := target.PkgPath
 	config := l.config(packages.LoadAllSyntax)
 	config.ParseFile = func(fset *token.FileSet, name string, src []byte) (*ast.File, error) {
 		file, err := parser.ParseFile(fset, name, src, parser.ParseComments|parser.SkipObjectResolution)
-		if file != nil && strings.HasPrefix(name, filepath.Join(l.env.GOROOT, "src")) {
+		if file != nil && strings.HasPrefix(name, filepath.Join(l.env.GOROOT, "src")) && filepath.Dir(name) != target.Dir {
 			dropBodies(file)
 		}
 		return file, err

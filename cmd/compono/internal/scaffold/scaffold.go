@@ -48,7 +48,7 @@ func Files(ctx context.Context, buildFlags []string, pattern string, names []str
 	if err != nil {
 		return nil, err
 	}
-	p, err := l.load(pkg.PkgPath)
+	p, err := l.load(pkg)
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +57,7 @@ func Files(ctx context.Context, buildFlags []string, pattern string, names []str
 		return files, err
 	}
 	// Loading a whole module is slow, so it waits until an interface has turned up.
-	if p, err = l.load(pkg.PkgPath, filepath.Join(pkg.Module.Dir, "...")); err != nil {
+	if p, err = l.load(pkg, filepath.Join(pkg.Module.Dir, "...")); err != nil {
 		return nil, err
 	}
 	return p.files(names)
