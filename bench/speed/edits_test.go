@@ -16,8 +16,9 @@ type Tree struct {
 	Key         int
 }
 
-// ways names the jobs of a [subject]. The first is what the others are compared with.
-var ways = [...]string{"a fresh case of fuzz.Check", "Create", "Record", "Fit", "Fit, with no tree", "Replay"}
+// ways names the jobs of a [subject]. The others are compared with Create, which is
+// the least that a fresh case costs. A long run of fuzz.Check has edited cases too.
+var ways = [...]string{"Create", "Record", "Fit", "Fit, with no tree", "Replay", "a case of fuzz.Check"}
 
 // A subject is a generator, with a job for each way to build its values.
 type subject struct {
@@ -35,8 +36,8 @@ func subjects() []subject {
 	}
 }
 
-// subjectOf goes round the same seeds in each job, so that their values are equal.
-// Fit and Replay are given the full trees of those seeds, and return new ones.
+// subjectOf goes round the same seeds in each job, but for fuzz.Check, so that their
+// values are equal. Fit and Replay are given the full trees of those seeds.
 func subjectOf[T any](name string, g *compose.Gen[T]) subject {
 	const seeds = 256
 	inner := (*plan.Gen[T])(g)
@@ -54,7 +55,6 @@ func subjectOf[T any](name string, g *compose.Gen[T]) subject {
 		})
 	}
 	return subject{name, [...]job{
-		checking(g),
 		each(func(r *recipe.Recipe) T { return must(g.Create(r.Seed)) }),
 		each(func(r *recipe.Recipe) T { return value(inner.Record(r.Seed, nil)) }),
 		each(func(r *recipe.Recipe) T { return value(inner.Fit(r)) }),
@@ -62,6 +62,7 @@ func subjectOf[T any](name string, g *compose.Gen[T]) subject {
 			return value(build.Value[T](inner.Plan(), &build.Request{Seed: r.Seed, Edited: r}))
 		}),
 		each(func(r *recipe.Recipe) T { return value(inner.Replay(r)) }),
+		checking(g),
 	}}
 }
 

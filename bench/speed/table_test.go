@@ -137,7 +137,7 @@ func printLoops(t *testing.T) {
 }
 
 func printRecorded(t *testing.T) {
-	header(append([]string{"Time, times a fresh case's, allocations"}, ways[:]...)...)
+	header(append([]string{"Time, times Create's, allocations"}, ways[:]...)...)
 	for _, s := range subjects() {
 		fmt.Printf("| %s |", s.name)
 		costs := race(t, s.jobs[:])
