@@ -179,7 +179,7 @@ func namesIn(dir string) (names map[string]bool, pkgName string, err error) {
 		if file == nil {
 			continue
 		}
-		for name := range file.Scope.Objects { //nolint:staticcheck // exact for package-level names
+		for name := range file.Scope.Objects {
 			names[name] = true
 		}
 		if pkgName == "" || pkgName == "main" { // a main beside another package is a script that builds ignore

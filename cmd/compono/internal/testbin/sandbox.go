@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 
@@ -31,7 +32,8 @@ type Sandbox struct {
 	// test is inLinks if the target starts there, and otherwise inCopy.
 	test func(ctx context.Context, args []any, flags ...string) error
 
-	linked sync.Pool // of idle mirrors
+	// linked holds a mirror of links for each run that may be under way. One that is not made yet is "".
+	linked chan mirror
 	// copied is made at the first failure. The lock keeps it to one input at a time.
 	copied     func() (mirror, error)
 	copiedLock sync.Mutex
@@ -42,7 +44,10 @@ type mirror string
 
 // NewSandbox returns a Sandbox in which t is known to start. It lasts as long as the binary.
 func (b *Binary) NewSandbox(ctx context.Context, t target.Target) (*Sandbox, error) {
-	s := &Sandbox{binary: b, target: t}
+	s := &Sandbox{binary: b, target: t, linked: make(chan mirror, runtime.GOMAXPROCS(0))}
+	for range cap(s.linked) {
+		s.linked <- ""
+	}
 	s.copied = sync.OnceValues(func() (mirror, error) { return s.newMirror(copyTree) })
 	if s.test = s.inLinks; s.test(ctx, nil) == nil { // on Windows, links need Developer Mode
 		return s, nil
@@ -145,13 +150,13 @@ func (s *Sandbox) Cover(ctx context.Context, args []any) ([]byte, error) {
 
 // inLinks runs the target on args alone, or on nothing if they are nil. A -test.run among the flags wins.
 func (s *Sandbox) inLinks(ctx context.Context, args []any, flags ...string) (err error) {
-	m, idle := s.linked.Get().(mirror)
-	if !idle {
+	m := <-s.linked
+	defer func() { s.linked <- m }()
+	if m == "" {
 		if m, err = s.newMirror(os.Symlink); err != nil {
 			return err
 		}
 	}
-	defer s.linked.Put(m)
 	return s.testIn(ctx, m, args, flags)
 }
 
