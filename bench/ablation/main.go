@@ -1,6 +1,6 @@
 // Command ablation shows what each mechanism of the search is for. It takes one out
-// at a time, with go test's -overlay, runs the benchmarks, and prints the figures
-// that fall most. From the bench directory:
+// at a time, with go test's -overlay, runs a benchmark that needs it, and prints the
+// figures that fall most. From the bench directory:
 //
 //	go run ./ablation [-only regexp]
 package main
@@ -24,12 +24,6 @@ import (
 // searchDir is the package under study, from the bench directory.
 const searchDir = "../internal/search/explore"
 
-// benchmarks are the arguments of go test that print a Markdown table.
-var benchmarks = [][]string{
-	{"etna", "-run=Table", "-seeds=3", "-peers=false"},
-	{"searching", "-run=Table", "-runs=10", "-control=false"},
-}
-
 func main() {
 	log.SetFlags(0)
 	only := flag.String("only", "", "a regexp for the names of the mechanisms")
@@ -44,10 +38,7 @@ func main() {
 }
 
 func run(names *regexp.Regexp) error {
-	whole, err := measure("")
-	if err != nil {
-		return err
-	}
+	wholes := map[string][]figure{} // by witness
 	dir, err := os.MkdirTemp("", "ablation")
 	if err != nil {
 		return err
@@ -63,11 +54,17 @@ func run(names *regexp.Regexp) error {
 		if err != nil {
 			return err
 		}
-		without, err := measure(overlay)
+		key := fmt.Sprint(m.witness)
+		if wholes[key] == nil {
+			if wholes[key], err = measure(m.witness, ""); err != nil {
+				return err
+			}
+		}
+		without, err := measure(m.witness, overlay)
 		if err != nil {
 			return fmt.Errorf("without %s: %w", m.name, err)
 		}
-		fmt.Printf("| %s | %s |\n", m.name, losses(whole, without))
+		fmt.Printf("| %s | %s |\n", m.name, losses(wholes[key], without))
 	}
 	return nil
 }
@@ -93,16 +90,14 @@ type figure struct {
 	value float64
 }
 
-func measure(overlay string) (all []figure, err error) {
-	for _, args := range benchmarks {
-		cmd := exec.Command("go", slices.Concat([]string{"test", "-C", args[0], "-vet=off", "-overlay=" + overlay}, args[1:])...)
-		out, err := cmd.CombinedOutput()
-		if err != nil {
-			return nil, fmt.Errorf("%v: %w\n%s", cmd, err, out)
-		}
-		all = append(all, figures(string(out))...)
+// measure runs a benchmark that prints a Markdown table.
+func measure(args []string, overlay string) ([]figure, error) {
+	cmd := exec.Command("go", slices.Concat([]string{"test", "-C", args[0], "-vet=off", "-overlay=" + overlay, "-run=Table"}, args[1:])...)
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		return nil, fmt.Errorf("%v: %w\n%s", cmd, err, out)
 	}
-	return all, nil
+	return figures(string(out)), nil
 }
 
 // figures reads the numbers of a table. Each is named by its row, and by its column

@@ -7,41 +7,53 @@ import (
 )
 
 // A mechanism is taken out by replacing the one match of a regexp in a file.
-type mechanism struct{ name, file, pattern, replacement string }
-
-func operator(name, method string) mechanism {
-	return mechanism{name, "editor.go", `\{\(\*editor\)\.` + method + `,.*`, ""}
+type mechanism struct {
+	name string
+	removal
+	// witness is the benchmark that needs it: a folder, and arguments of go test.
+	witness []string
 }
 
-// returns makes a function return at once.
-func returns(name, file, function, result string) mechanism {
-	return mechanism{name, file, `func \(\w+ \*\w+\) ` + function + `\(.*\{\n`, "${0}if true { return " + result + " }\n"}
+type removal struct{ file, pattern, replacement string }
+
+func operator(method string) removal {
+	return removal{"editor.go", `\{\(\*editor\)\.` + method + `,.*`, ""}
+}
+
+// returns makes a method return at once.
+func returns(file, method, result string) removal {
+	return removal{file, `func \(\w+ \*\w+\) ` + method + `\(.*\{\n`, "${0}if true { return " + result + " }\n"}
+}
+
+var etna = []string{"etna", "-seeds=3", "-upto=1000", "-peers=false"}
+
+func rows(names string) []string {
+	return []string{"searching", "-runs=20", "-control=false", "-rows=" + names}
 }
 
 var mechanisms = []mechanism{
-	returns("all edits of kept cases", "explore.go", "edit", "nil"),
-	returns("refusing repeats", "repeats.go", "admit", "true"),
-	returns("walking a small space", "repeats.go", "untried", "nil"),
-	returns("huge values", "huge.go", "huge", "nil"),
-	returns("repairing the order of scalars", "order.go", "repair", "r"),
-	returns("edits of cases with rare labels", "labels.go", "due", "nil"),
-	{"keeping cases by size", "pool.go", `bits.Len\(uint\(weight \* weight\)\)`, "bits.Len(0)"},
-	{"choosing a site by its role", "editor.go", `if byRole \{`, "if byRole && false {"},
-	{"steps like the last that worked", "climb.go", `if c.streak \{`, "if true {} else $0"},
-	{"favouring the operators that raise the score", "editor.go", `if e.record != nil \{`, "if false {"},
-	{"crossing plateaus", "climb.go", `case score == c.score`, "$0 && false"},
-	operator("copying a part", "copyPart"),
-	operator("borrowing a part", "borrowPart"),
-	operator("wrapping a part", "wrapPart"),
-	operator("resampling a part", "resamplePart"),
-	operator("switching a choice", "switchChoice"),
-	operator("copying a scalar", "copyScalar"),
-	operator("stepping a number", "stepNumber"),
-	operator("changing text", "changeText"),
-	operator("borrowing text", "borrowText"),
-	operator("inserting an element", "insertElement"),
-	operator("repeating elements", "repeatElements"),
-	operator("deleting elements", "deleteElements"),
+	{"refusing repeats", returns("repeats.go", "admit", "true"), rows("all the values")},
+	{"walking a small space", returns("repeats.go", "untried", "nil"), rows("all the values")},
+	{"huge values", returns("huge.go", "huge", "nil"), rows("string of over")},
+	{"repairing the order of scalars", returns("order.go", "repair", "r"), rows("intervals")},
+	{"edits of cases with rare labels", returns("labels.go", "due", "nil"), rows("labels")},
+	{"keeping cases by size", removal{"pool.go", `bits.Len\(uint\(weight \* weight\)\)`, "bits.Len(0)"}, etna},
+	{"choosing a site by its role", removal{"editor.go", `if byRole \{`, "if byRole && false {"}, rows("labels")},
+	{"steps like the last that worked", removal{"climb.go", `if c.streak \{`, "if true {} else $0"}, rows("point|root")},
+	{"favouring the edits that raise the score", removal{"editor.go", `if e.record != nil \{`, "if false {"}, rows("bucket")},
+	{"crossing plateaus", removal{"climb.go", `case score == c.score`, "$0 && false"}, rows("bucket")},
+	{"copying a part", operator("copyPart"), rows("equal maps")},
+	{"borrowing a part", operator("borrowPart"), etna},
+	{"wrapping a part", operator("wrapPart"), etna},
+	{"resampling a part", operator("resamplePart"), rows("labels")},
+	{"switching a choice", operator("switchChoice"), etna},
+	{"copying a scalar", operator("copyScalar"), etna},
+	{"stepping a number", operator("stepNumber"), rows("point|root")},
+	{"changing text", operator("changeText"), rows("letters")},
+	{"borrowing text", operator("borrowText"), rows("brackets")},
+	{"inserting an element", operator("insertElement"), rows("bucket")},
+	{"repeating elements", operator("repeatElements"), rows("Machine")},
+	{"deleting elements", operator("deleteElements"), rows("corridor")},
 }
 
 // removeFrom returns the source of a file without the mechanism.

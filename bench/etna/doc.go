@@ -7,7 +7,8 @@
 //	go test -C bench/etna -run=Table -seeds=10
 //
 // prints how many tasks Compono and rapid solve within 100, 1,000 and 10,000 runs of
-// the body, skipped ones too. Add -tasks to see each task.
+// the body, skipped ones too. Add -tasks to see each task. -run=HeldOut does the same
+// for a workload that played no part in tuning.
 //
 //	go test -C bench/etna -run=UnderFuzz -limit=1m -timeout=0
 //

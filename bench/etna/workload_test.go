@@ -27,7 +27,7 @@ type property struct {
 	mutants []mutant
 	// compono runs body with fuzz.Check, or with fuzz.Run if t is a *testing.F.
 	compono func(t testing.TB, body func(testing.TB, input), opts ...fuzz.Option)
-	rapid   func(t rapid.TB, body func(*rapid.T, input))
+	rapid   func(body func(*rapid.T, input)) func(*rapid.T)
 }
 
 // An input is one generated value of a property.
@@ -37,7 +37,7 @@ type input struct {
 }
 
 // state makes a property of the valid values of A. A panic refutes it.
-func state[A interface{ valid() bool }](name string, holds func(mutant, A) bool) property {
+func state[A interface{ valid() bool }](name string, holds func(mutant, A) bool, variants ...compose.Rule) property {
 	inputOf := func(a A) input {
 		return input{a.valid(), func(m mutant) (ok bool) {
 			defer func() { ok = recover() == nil && ok }()
@@ -47,16 +47,16 @@ func state[A interface{ valid() bool }](name string, holds func(mutant, A) bool)
 	return property{
 		name: name,
 		compono: func(t testing.TB, body func(testing.TB, input), opts ...fuzz.Option) {
-			g, typed := compose.Of[A](), func(t testing.TB, a A) { body(t, inputOf(a)) }
+			g, typed := compose.Of[A](variants...), func(t testing.TB, a A) { body(t, inputOf(a)) }
 			if f, ok := t.(*testing.F); ok {
 				fuzz.Run(f, g, typed, opts...)
 			} else {
 				fuzz.Check(t, g, typed, opts...)
 			}
 		},
-		rapid: func(t rapid.TB, body func(*rapid.T, input)) {
+		rapid: func(body func(*rapid.T, input)) func(*rapid.T) {
 			g := rapid.MakeCustom[A](rapidTypes)
-			rapid.Check(t, func(t *rapid.T) { body(t, inputOf(g.Draw(t, "a"))) })
+			return func(t *rapid.T) { body(t, inputOf(g.Draw(t, "a"))) }
 		},
 	}
 }
@@ -66,6 +66,7 @@ func state[A interface{ valid() bool }](name string, holds func(mutant, A) bool)
 var rapidTypes = rapid.MakeConfig{Types: map[reflect.Type]*rapid.Generator[any]{
 	reflect.TypeFor[*bst](): bounded[bst](8),
 	reflect.TypeFor[*rbt](): bounded[rbt](8),
+	reflect.TypeFor[term](): rapidTerms(8).AsAny(),
 }}
 
 func bounded[T any](depth int) *rapid.Generator[any] {

@@ -5,8 +5,10 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"testing"
 
 	"github.com/compono-go/compono/compose"
+	"github.com/compono-go/compono/fuzz"
 )
 
 func rows() []row {
@@ -46,6 +48,16 @@ func climbs() []row {
 				t.target(float64(progress) - float64(len(moves))/8)
 				return progress >= 60 && len(moves) <= 80
 			}),
+		newRow("climb: a `Machine` of push, pop and clear gets 400 deep", 400, compose.Const(0), func(t probe, _ int) bool {
+			depth := 0
+			fuzz.Machine{Actions: map[string]func(testing.TB){
+				"push":  func(testing.TB) { depth++ },
+				"pop":   func(testing.TB) { depth = max(depth-1, 0) },
+				"clear": func(testing.TB) { depth = 0 },
+			}}.Run(t.TB)
+			t.target(float64(depth))
+			return depth >= 400
+		}),
 		newRow("climb: a string that starts with 8 given letters", 10_000, compose.Of[string](), func(t probe, s string) bool {
 			const word = "Kx7-mQ2z"
 			right := 0
@@ -114,7 +126,9 @@ func disjoint(list []booking) bool {
 
 // An expr is an integer, a condition, or ill typed.
 type (
-	expr    interface{ typed() (kind string, size int) }
+	expr interface {
+		typed() (kind string, size int)
+	}
 	number  struct{ N int }
 	truth   struct{ B bool }
 	sum     struct{ A, B expr }
@@ -219,7 +233,14 @@ func unaided() []row {
 		newRow("the same, but for one entry", 100, compose.Of[pair](), func(_ probe, p pair) bool {
 			return varied(p.Old) && differences(p) == 1
 		}),
-		newRow("`Range(0, 99)`: 73", 100, compose.Range(0, 99), func(_ probe, n int) bool { return n == 73 }),
+		newRow("all the values of `Range(0, 99)`", 100, compose.Range(0, 99), func(t probe, n int) bool {
+			t.seen[n] = true
+			return len(t.seen) == 100
+		}),
+		newRow("all the values of a `Draw` of `Range(0, 49)`", 100, compose.Const(0), func(t probe, _ int) bool {
+			t.seen[fuzz.Draw(t.TB, compose.Range(0, 49), "n")] = true
+			return len(t.seen) == 50
+		}),
 		newRow("a string of over 65,535 bytes", 10_000, compose.Of[message](), func(_ probe, m message) bool { return len(m.Topic) > math.MaxUint16 }),
 		newRow("a list of over 32,767 elements", 10_000, compose.Of[message](), func(_ probe, m message) bool { return len(m.Parts) > math.MaxInt16 }),
 	}

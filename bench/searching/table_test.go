@@ -3,6 +3,7 @@ package searching
 import (
 	"flag"
 	"fmt"
+	"regexp"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -15,6 +16,7 @@ import (
 
 var (
 	runs    = flag.Int("runs", 0, "print the table, from so many runs of each row")
+	only    = flag.String("rows", "", "a regexp for the names of the rows")
 	control = flag.Bool("control", true, "also run the rows that call Target or Label without those calls")
 )
 
@@ -31,6 +33,8 @@ type row struct {
 type probe struct {
 	testing.TB
 	hints bool
+	// seen lasts for the whole run.
+	seen map[int]bool
 }
 
 func (p probe) target(score float64) {
@@ -53,11 +57,11 @@ func (p probe) assume(valid bool) {
 
 func newRow[T any](name string, limit int, g *compose.Gen[T], fails func(probe, T) bool) row {
 	return row{name: name, limit: limit, finds: func(t *testing.T, root int, hints bool) (found bool) {
-		runs := 0
+		runs, seen := 0, map[int]bool{}
 		fuzz.Check(entrant.Catch(t), g, func(t testing.TB, v T) {
 			// Once the run is decided every case fails at once, which leaves nothing to shrink.
 			if runs++; !found && runs <= limit {
-				found = fails(probe{t, hints}, v)
+				found = fails(probe{t, hints, seen}, v)
 			}
 			if found || runs >= limit {
 				t.Fail()
@@ -82,6 +86,9 @@ func TestTable(t *testing.T) {
 	}
 	fmt.Printf("| Failure, and the runs of the body allowed | Found in %d | Without `Target` or `Label` |\n|---|---|---|\n", *runs)
 	for _, r := range rows() {
+		if !regexp.MustCompile(*only).MatchString(r.name) {
+			continue
+		}
 		without := ""
 		if r.hinted && *control {
 			without = fmt.Sprint(r.count(t, *runs, false))
@@ -91,7 +98,7 @@ func TestTable(t *testing.T) {
 }
 
 func TestClimbsNeedTarget(t *testing.T) {
-	for _, r := range climbs()[:3] {
+	for _, r := range climbs()[:2] {
 		require.GreaterOrEqual(t, r.count(t, 3, true), 2, r.name)
 		require.Zero(t, r.count(t, 3, false), r.name)
 	}

@@ -63,16 +63,22 @@ type editor struct {
 	// record, if set, has how each operator has fared, and used lists those of this edit.
 	record []rate
 	used   []int
+	// work estimates what the edit has cost.
+	work int
 }
 
 // run returns the edited tree, or nil if it found nothing to edit.
 func (e *editor) run() *recipe.Recipe {
-	start := e.subject
+	start := e.indexed()
+	if e.work = editWork; !e.editable {
+		return nil
+	}
 	for edits, tries := 1+e.geometric(3), 0; edits > 0 && tries < 16; tries++ {
 		e.indexed()
 		within, op := e.within, e.operator()
 		if d := operators[op].apply(e); d != nil {
 			if r := d.Finish(); r != nil {
+				e.work += editWork + copyWork*weigh(r.Tree)
 				e.subject, e.used = &subject{recipe: r}, append(e.used, op)
 				if edits--; e.within != within {
 					edits = 1
@@ -113,6 +119,7 @@ func (e *editor) site(match func(i int, s edit.Site) bool) int {
 func (e *editor) choose(c *subject, top int, match func(i int, s edit.Site) bool) (chosen int) {
 	byRole, roleSalt, siteSalt := e.oneIn(2), e.rng.Next(), e.rng.Next()
 	least := uint64(math.MaxUint64)
+	e.work += scanWork * len(c.Sites)
 	for i := max(top, 1); i < c.Sites[top].End; i++ {
 		if !match(i, c.Sites[i]) {
 			continue

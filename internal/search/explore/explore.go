@@ -38,19 +38,15 @@ type Feedback struct {
 	Scored bool
 }
 
-// How the cases of a run are shared out. An edit costs several fresh cases, so a body
-// that gives no feedback gets few, once the cases of a default run are over.
+// How the cases of a run are shared out.
 const (
 	// The first cases are fresh, and twice as many are recorded, to have something to edit.
 	warmUp = 8
-	// openingCases is somewhat more than a default run takes.
-	openingCases = 200
 
-	openingShare = 0.2  // of edits, with no feedback
-	plainShare   = 0.03 // the same, after the opening
-	labelShare   = 0.5  // of edits of the cases with a rare label
-	climbShare   = 0.8  // of edits of the best cases
-	sparseShare  = 0.9  // the most that goes to growing valid cases
+	plainShare  = 0.2 // of edits with no feedback, as far as the budget goes
+	labelShare  = 0.5 // of edits of the cases with a rare label
+	climbShare  = 0.8 // of edits of the best case
+	sparseShare = 0.9 // the most that goes to growing valid cases
 
 	// A body that skips less than this is served well enough by fresh cases.
 	sparseFrom = 0.25
@@ -73,6 +69,7 @@ type Source struct {
 	skips, rejections rate
 	progress          progress
 
+	budget  budget
 	repeats repeats
 	pool    pool
 	labels  labels
@@ -135,10 +132,7 @@ func (s *Source) edit(record bool) *recipe.Recipe {
 	if s.cases < warmUp {
 		return nil
 	}
-	share, sparsity := plainShare, s.sparsity()
-	if s.cases < openingCases {
-		share = openingShare
-	}
+	sparsity := s.sparsity()
 	parent, aim := s.pool.pick, nudge
 	switch {
 	case s.climb.given && s.rng.Fraction() < climbShare:
@@ -148,7 +142,7 @@ func (s *Source) edit(record bool) *recipe.Recipe {
 		parent = s.labels.pick
 	case sparsity > 0 && s.rng.Fraction() < min(1.5*sparsity, sparseShare):
 		aim = grow
-	case s.rng.Fraction() < share:
+	case s.budget.allows(s.cases) && s.rng.Fraction() < plainShare:
 		aim = surprise
 	default:
 		return nil
@@ -163,6 +157,9 @@ func (s *Source) edit(record bool) *recipe.Recipe {
 			s.climb.steer(&e, &s.rng)
 		}
 		r := e.run()
+		if aim == surprise {
+			s.budget.spend(e.work)
+		}
 		if r != nil && sparsity > 0 && s.rng.Fraction() < repairShare {
 			r = s.order.repair(r, &s.rng)
 		}
@@ -207,6 +204,7 @@ func (s *Source) Observe(f Feedback) {
 	isNew := s.repeats.observe(c, s.cases)
 	if !isEdit {
 		s.pool.heaviestFresh = max(s.pool.heaviestFresh, c.weight)
+		s.budget.sample(c.weight)
 	}
 	if s.sparsity() > 0 {
 		s.progress.count(c, !f.Skipped, isEdit)

@@ -21,6 +21,8 @@ type subject struct {
 	// fixed marks the sites with a fixture's choice at or below them. Filled promises
 	// ordinary values, so those are left alone.
 	fixed []bool
+	// editable says that there is some other choice.
+	editable bool
 }
 
 func (c *subject) indexed() *subject {
@@ -38,7 +40,9 @@ func (c *subject) indexed() *subject {
 				c.fixed[i] = c.fixed[i] || c.fixed[kid]
 			}
 		}
-		c.fixed[i] = c.fixed[i] || slices.ContainsFunc(site.Choices, func(c recipe.Choice) bool { return c.Domain.Fixture })
+		for _, made := range site.Choices {
+			c.fixed[i], c.editable = c.fixed[i] || made.Domain.Fixture, c.editable || !made.Domain.Fixture
+		}
 	}
 	return c
 }

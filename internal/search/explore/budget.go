@@ -1,0 +1,36 @@
+package explore
+
+// Work is counted in the time that it takes to build one node of a fresh case.
+const (
+	// runWork is what running a case costs, apart from building it.
+	runWork = 20
+	// An edit costs editWork, scanWork for each site that it looks at, and copyWork for
+	// each site of a tree that it indexes, and that is then built.
+	editWork, scanWork, copyWork = 100, 1, 8
+
+	// Edits may add one part in so many to the work of a run.
+	overhead = 6
+	// openingCases is somewhat more than a default run takes. So few cases are over in
+	// a moment, so there the budget does not apply.
+	openingCases = 200
+)
+
+// budget keeps the loop fast for a body that gives no feedback, where an edit is a shot
+// in the dark that costs as much as many fresh cases. It counts work instead of time,
+// so that the run stays a function of its seed.
+type budget struct {
+	// weight is the sum for so many samples of the fresh cases.
+	weight, samples int
+	spent           int
+}
+
+func (b *budget) sample(weight int) { b.weight, b.samples = b.weight+weight, b.samples+1 }
+
+func (b *budget) spend(work int) { b.spent += work }
+
+func (b *budget) allows(cases int) bool {
+	if cases < openingCases {
+		b.spent = 0
+	}
+	return b.spent*overhead <= cases*(runWork+b.weight/max(b.samples, 1))
+}
