@@ -129,6 +129,9 @@ func TestMisuseOfDrawIsAClearError(t *testing.T) {
 		"bounds are inverted":    property(func(t testing.TB) { fuzz.Draw(t, compose.Range(2, 1), "n") }),
 		"the body is nil":        property(nil),
 		"the score is NaN":       property(func(t testing.TB) { fuzz.Target(t, math.NaN()) }),
+		"a generator's function called it": property(func(t testing.TB) {
+			fuzz.Draw(t, compose.Map(digits, func(int) int { return fuzz.Draw(t, digits, "inner") }), "outer")
+		}),
 		"limit of 100000 draws": property(func(t testing.TB) {
 			for {
 				fuzz.Draw(t, digits, "n")
@@ -149,6 +152,55 @@ func TestMisuseOfDrawIsAClearError(t *testing.T) {
 		}
 		earlier = t
 	})), "the body has returned")
+}
+
+func TestAFailureStandsIfALaterDrawHasNoValue(t *testing.T) {
+	for _, nothing := range []*compose.Gen[int]{compose.Pick([]int{}), digits.Filter(func(int) bool { return false })} {
+		isolate(t)
+		fixed := false
+		test := property(func(t testing.TB) {
+			if fuzz.Draw(t, digits, "n") > 6 && !fixed {
+				t.Error("lost")
+				fuzz.Draw(t, nothing, "id")
+			}
+		})
+		output := failure(t, test)
+		assert.Contains(t, output, "lost\n")
+		assert.Contains(t, output, "\nn = 7\n")
+		assert.Contains(t, output, "{*,(n)=7}")
+		fixed = true
+		success(t, test)
+	}
+}
+
+func TestAGeneratorMayEndTheBody(t *testing.T) {
+	isolate(t)
+	test := property(func(t testing.TB) {
+		fuzz.Draw(t, digits, "first")
+		fuzz.Draw(t, compose.Map(compose.SliceOf(digits, 1, 3), func(list []int) int {
+			require.Less(t, list[0], 5)
+			return 0
+		}), "sum")
+	})
+	for range 2 {
+		output := failure(t, test)
+		assert.Contains(t, output, "{*,(sum)(in)[0]=5}")
+		assert.Contains(t, output, "the body ended inside a draw")
+		assert.NotContains(t, output, "Steps:")
+		assert.NotContains(t, output, "may be anything")
+	}
+}
+
+func TestGoroutinesMayDraw(t *testing.T) {
+	isolate(t)
+	output := failure(t, property(func(t testing.TB) {
+		var wg sync.WaitGroup
+		for _, name := range []string{"a", "b", "c"} {
+			wg.Go(func() { assert.False(t, fuzz.Draw(t, digits, name) > 3 && name == "b") })
+		}
+		wg.Wait()
+	}))
+	assert.Contains(t, output, "\nb = 4\n")
 }
 
 func TestDrawTakesAWrappedT(t *testing.T) {

@@ -131,6 +131,20 @@ func TestMachinesNestAndFollowEachOther(t *testing.T) {
 	assert.Contains(t, output, "{*,(steps)[0]=@outer,(steps)[0](steps)[0]=@inner,(steps#2)[0]=@later}")
 }
 
+func TestASkipInAnInnerInvariantDiscardsTheCase(t *testing.T) {
+	isolate(t)
+	success(t, property(func(t testing.TB) {
+		skipped := false
+		inner := fuzz.Machine{Actions: actions{"inner": func(testing.TB) {}}, MaxSteps: 2, Invariant: func(t testing.TB) {
+			if skipped = fuzz.Draw(t, digits, "n") == 7; skipped {
+				t.Skip()
+			}
+		}}
+		fuzz.Machine{Actions: actions{"outer": inner.Run}, MaxSteps: 2, Invariant: func(t testing.TB) { require.False(t, skipped) }}.Run(t)
+		require.False(t, skipped)
+	}))
+}
+
 func TestMisuseOfAMachineIsAClearError(t *testing.T) {
 	isolate(t)
 	some := actions{"step": func(testing.TB) {}}
@@ -140,7 +154,10 @@ func TestMisuseOfAMachineIsAClearError(t *testing.T) {
 		"its actions (peek, pop) always skip": property(fuzz.Machine{Actions: skipping}.Run),
 		`"step" has no name or no function`:   property(fuzz.Machine{Actions: actions{"step": nil}}.Run),
 		"MaxSteps is -1":                      property(fuzz.Machine{Actions: some, MaxSteps: -1}.Run),
-		"this t is not a body's":              fuzz.Machine{Actions: some}.Run,
+		"not by the action itself": property(fuzz.Machine{Actions: actions{"step": func(t testing.TB) {
+			fuzz.Draw(t, compose.Map(digits, func(int) int { t.Skip(); return 0 }), "n")
+		}}}.Run),
+		"this t is not a body's": fuzz.Machine{Actions: some}.Run,
 	} {
 		assert.Contains(t, failure(t, test), want)
 	}

@@ -26,6 +26,9 @@ type Case struct {
 	scopes []scope
 	// draws lists the draws in the order of the tree.
 	draws []draw
+	// drawing is the parent of the draw that is being built. It stays set if the generator
+	// ends the body, as t.Fatal does. Its last kid then has choices, but no value.
+	drawing *recipe.Node
 }
 
 // BodyStep leads to the draws of a body that also has an input. No shared value can
@@ -64,21 +67,26 @@ func Input[T any](c *Case, p *Plan) (v T, err error) {
 
 // Next makes a value of p, a plan for a T, as the body's next draw. With keep set it
 // is also built once more, so that [Case.Views] does not call its generator later.
+// A draw that returns an error leaves nothing in the tree.
 func Next[T any](c *Case, name string, p *Plan, keep bool) (v T, err error) {
 	if p.err != nil {
 		return v, fmt.Errorf("the generator of the draw %q is wrong: %w", name, p.err)
 	}
+	var before mark
 	err = c.guard(func() {
 		step, s := c.nextPart(name)
-		c.b.plan = p
+		c.drawing, before, c.b.plan = c.b.trace.top(), c.b.trace.mark(), p
 		c.b.visit(step, p.root, memory.Of(&v), s)
-		kids := c.b.trace.top().Kids
-		d := draw{plan: p, node: kids[len(kids)-1]}
+		d := draw{plan: p, node: c.drawing.Kids[before.kids]}
 		if keep {
 			d.copy = c.inspect(p, d.node)
 		}
 		c.draws = append(c.draws, d)
 	})
+	if err != nil && c.drawing != nil {
+		c.drawing.Kids, c.b.trace.sharedUses = c.drawing.Kids[:before.kids], c.b.trace.sharedUses[:before.sharedUses]
+	}
+	c.drawing = nil
 	return v, err
 }
 
@@ -141,6 +149,9 @@ func (c *Case) Close() error {
 		}
 	})
 }
+
+// EndedInDraw reports whether a generator ended the body. [Case.Views] leaves that draw out.
+func (c *Case) EndedInDraw() bool { return c.drawing != nil }
 
 // Tree returns all the choices so far. Later draws change it.
 func (c *Case) Tree() *recipe.Recipe {
@@ -219,6 +230,9 @@ func (c *Case) Views(marked *recipe.Recipe) (input, body *View, err error) {
 func (c *Case) viewScope(own, given *recipe.Node, marked *recipe.Recipe, pending *[]draw) (*View, error) {
 	v := &View{Node: given}
 	for i, kid := range sameKids(own, given) {
+		if own == c.drawing && i == len(own.Kids)-1 {
+			break
+		}
 		if len(*pending) == 0 || (*pending)[0].node != own.Kids[i] {
 			inner, err := c.viewScope(own.Kids[i], kid, marked, pending)
 			if err != nil {

@@ -15,41 +15,44 @@ func InBubble() bool {
 	return now == now.Round(0) //nolint:staticcheck // Equal ignores that reading
 }
 
-// Bubble runs fn in a new synctest bubble, on a goroutine that it may end with
-// runtime.Goexit. It returns the stacks of the goroutines that are left blocked
-// there for good, and whether fn came to an end.
-func Bubble(fn func()) (blocked [][]runtime.Frame, ended bool) {
-	done, deadlocked, label := make(chan struct{}), false, ""
+// Bubble names a synctest bubble as the first line of a traceback does, as in
+// "synctest bubble 3]".
+type Bubble string
+
+// RunInBubble runs fn in a new bubble, on a goroutine that it may end with
+// runtime.Goexit. It reports whether fn came to an end, and whether goroutines are left
+// blocked there for good.
+func RunInBubble(fn func(Bubble)) (ended, blocked bool) {
+	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		defer func() { deadlocked = recover() != nil }()
+		defer func() { blocked = recover() != nil }()
 		// A fuzzer's worker has no testing.T, and a real one would be failed by a
 		// deadlock. The bubble uses this one only as the parent of its own.
 		synctest.Test(new(testing.T), func(*testing.T) {
-			label = bubbleLabel()
-			returned := make(chan struct{})
+			bubble, returned := ownBubble(), make(chan struct{})
 			go func() {
 				defer close(returned)
-				fn()
+				fn(bubble)
 			}()
 			<-returned
 			ended = true
 		})
 	}()
 	<-done
-	if deadlocked {
-		blocked = stacks(func(text string) bool {
-			header, _, _ := strings.Cut(text, "\n")
-			return strings.Contains(header, label)
-		})
-	}
-	return blocked, ended
+	return ended, blocked
 }
 
-// bubbleLabel returns what marks the caller's bubble in the first line of each
-// goroutine's traceback, as in "synctest bubble 3]".
-func bubbleLabel() string {
+// Stacks returns the stacks of the bubble's goroutines.
+func (b Bubble) Stacks() [][]runtime.Frame {
+	return stacks(func(text string) bool {
+		header, _, _ := strings.Cut(text, "\n")
+		return strings.Contains(header, string(b))
+	})
+}
+
+func ownBubble() Bubble {
 	const words = "synctest bubble "
 	_, rest, _ := strings.Cut(ownHeader(), words)
-	return words + rest[:strings.IndexAny(rest, "] ,")+1]
+	return Bubble(words + rest[:strings.IndexAny(rest, "] ,")+1])
 }

@@ -68,6 +68,21 @@ func UserFrames(frames []runtime.Frame) []runtime.Frame {
 	})
 }
 
+// CalledBy reports whether the caller's stack holds a function whose name ends in suffix.
+func CalledBy(suffix string) bool {
+	pcs := make([]uintptr, 64)
+	for runtime.Callers(2, pcs) == len(pcs) {
+		pcs = make([]uintptr, 4*len(pcs))
+	}
+	for frames, more := runtime.CallersFrames(pcs[:runtime.Callers(2, pcs)]), true; more; {
+		var frame runtime.Frame
+		if frame, more = frames.Next(); strings.HasSuffix(frame.Function, suffix) {
+			return true
+		}
+	}
+	return false
+}
+
 // Place returns the file and line of a frame.
 func Place(frame runtime.Frame) string { return frame.File + ":" + strconv.Itoa(frame.Line) }
 

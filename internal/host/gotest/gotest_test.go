@@ -82,22 +82,24 @@ func TestWatchLogSeesEachMessage(t *testing.T) {
 
 func TestBubbleReturnsWhatIsLeftBlocked(t *testing.T) {
 	require.False(t, InBubble())
-	blocked, ended := Bubble(func() {
+	ended, blocked := RunInBubble(func(Bubble) {
 		assert.True(t, InBubble())
 		runtime.Goexit()
 	})
 	assert.True(t, ended)
-	assert.Empty(t, blocked)
+	assert.False(t, blocked)
 
 	leak := func() { select {} }
 	for _, c := range []struct {
 		fn    func()
 		ended bool
 	}{{func() { go leak() }, true}, {leak, false}} {
-		blocked, ended = Bubble(c.fn)
+		bubbles := make(chan Bubble, 1)
+		ended, blocked = RunInBubble(func(b Bubble) { bubbles <- b; c.fn() })
+		assert.True(t, blocked)
 		assert.Equal(t, c.ended, ended)
 		var users int
-		for _, frames := range blocked {
+		for _, frames := range (<-bubbles).Stacks() {
 			users += min(1, len(UserFrames(frames)))
 		}
 		assert.Equal(t, 1, users, "the goroutine of an earlier bubble is not this one's")

@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 )
 
-// How much a report shows. Package literal shortens values first, to less than
+// How much a report shows. Package gosyntax shortens values first, to less than
 // this and so that they still compile. A recipe is never cut.
 const (
 	maxLines   = 50    // leaves, or steps

@@ -115,8 +115,9 @@ type prepared struct {
 	body func(testing.TB)
 	// fixed says that the run must use this builder, whose chooser is not the case's own.
 	fixed bool
-	// steps counts the steps of the case's machines so far.
-	steps int
+	// steps counts the steps of the case's machines so far, and noted its draws and
+	// steps that were offered to the watcher.
+	steps, noted int
 }
 
 // tree returns the choices so far, as those of the case with the seed s.
@@ -131,6 +132,7 @@ func (p *prepared) tree(s seed.Seed) *recipe.Recipe {
 
 // Observations are what a body has told the search about its case.
 type Observations struct {
+	// Labels are sorted, and hold no name twice.
 	Labels []string
 	// Score is the highest that the body gave, if Scored.
 	Score  float64

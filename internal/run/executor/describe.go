@@ -33,7 +33,7 @@ func (r *Result) Describe(marked *recipe.Recipe) report.Description {
 		return cannotShow(p, err)
 	}
 	d := gosyntax.DescribeCase(input, body, p.pkg)
-	d.Subject = p.Subject
+	d.Subject, d.EndedInDraw = p.Subject, r.builder.EndedInDraw()
 	return d
 }
 

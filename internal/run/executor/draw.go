@@ -10,7 +10,7 @@ import (
 
 	"github.com/compono-go/compono/internal/gen/build"
 	"github.com/compono-go/compono/internal/gen/plan"
-	"github.com/compono-go/compono/internal/output/gosyntax"
+	"github.com/compono-go/compono/internal/host/gotest"
 	"github.com/compono-go/compono/internal/output/report"
 	"github.com/compono-go/compono/internal/run/trial"
 )
@@ -21,7 +21,7 @@ const MaxDraws = 100_000
 var errEndless = fmt.Errorf("the body passes the limit of %d draws and steps in one case; "+
 	"bound its loop with a drawn count, or draw a slice", MaxDraws)
 
-// A running case is one whose body has called one of this package's functions.
+// running is a case as Draw, Label, Target and a machine see it from inside its body.
 type running struct {
 	*Result
 	t *trial.T
@@ -39,7 +39,14 @@ func IsBody(t testing.TB) bool {
 func enter(t testing.TB, call string) running {
 	if run := trial.Behind(t); run != nil {
 		if r, ok := run.Case().(*Result); ok {
-			if r.mu.Lock(); !r.over {
+			if !r.mu.TryLock() {
+				// Waiting for a draw that is further up this very stack would be for good.
+				if gotest.CalledBy("build.(*Case).guard") {
+					t.Fatalf("%s: a generator's function called it during a draw; call it from the body, or draw from the Source of a compose.Func", call)
+				}
+				r.mu.Lock()
+			}
+			if !r.over {
 				return running{r, run}
 			}
 			r.mu.Unlock()
@@ -54,26 +61,26 @@ func enter(t testing.TB, call string) running {
 // build calls fn with the case's builder, and unlocks the case. If fn fails, or the
 // body has drawn too much, the body ends there.
 func (c running) build(fn func(*build.Case) error) {
-	err := func() error {
-		defer c.mu.Unlock()
-		err := c.openLate()
-		if err == nil {
-			err = fn(c.builder)
-		}
-		if err == nil && c.Draws > MaxDraws {
-			err = errEndless
-		}
-		if err != nil {
-			c.over = true
-			if c.cannotBuild(err); !c.Rejected {
-				c.Unbuilt = trial.Message{Place: c.t.CallerPlace(), Text: c.Unbuilt}.String()
-			}
-		}
-		return err
-	}()
-	if err != nil {
-		c.t.Stop()
+	defer c.mu.Unlock()
+	c.over = true // until fn has succeeded, since a generator may end this goroutine
+	err := c.openLate()
+	if err == nil {
+		err = fn(c.builder)
 	}
+	if err == nil && c.Draws > MaxDraws {
+		err = errEndless
+	}
+	if err == nil {
+		c.over = false
+		return
+	}
+	// A failure that came first stands. It is often why there is nothing to draw.
+	if !c.t.Failed() {
+		if c.cannotBuild(err); !c.Rejected {
+			c.Unbuilt = trial.Message{Place: c.t.CallerPlace(), Text: c.Unbuilt}.String()
+		}
+	}
+	c.t.Stop()
 }
 
 // openLate gives a builder to a case that took the fast path. It builds the input again.
@@ -105,7 +112,7 @@ func Draw[T any](t testing.TB, g *plan.Gen[T], name string) (v T) {
 			return errors.New("a draw has no name; give it one, which recipes and reports will show")
 		}
 		c.Draws++
-		if v, err = build.Next[T](b, name, compiled, c.Show); err == nil && c.local.Note != nil {
+		if v, err = build.Next[T](b, name, compiled, c.Show); err == nil && c.mayNote() {
 			c.noteDraw(name, reflect.ValueOf(&v).Elem())
 		}
 		return err
@@ -118,33 +125,6 @@ func (c running) drew() {
 	if c.local.Drew != nil {
 		c.local.Drew(c.Result)
 	}
-}
-
-// maxNoted is how many draws of a case the watcher gets.
-const maxNoted = 1000
-
-// noteDraw leaves a draw with the watcher. Spelling a value with parts costs more
-// than making it, so that is done only for a case which someone is replaying.
-func (c running) noteDraw(name string, v reflect.Value) {
-	if c.Draws > maxNoted {
-		return
-	}
-	l := c.local
-	l.line = append(l.line[:0], '\n')
-	if c.steps > 0 {
-		l.line = append(l.line, "  "...)
-	}
-	switch l.line = fmt.Appendf(l.line, "Drew %q", name); {
-	case c.Show:
-		l.line = append(append(l.line, ": "...), report.Escape(gosyntax.Of(v, l.Property.pkg))...)
-	case v.Kind() == reflect.String:
-		l.line = fmt.Appendf(l.line, ": %.200q", v.String())
-	case v.CanInt():
-		l.line = fmt.Appendf(l.line, ": %d", v.Int())
-	case v.CanUint():
-		l.line = fmt.Appendf(l.line, ": %d", v.Uint())
-	}
-	l.Note.Append(l.line)
 }
 
 // observe calls fn with the observations of the case that t belongs to.
@@ -166,8 +146,8 @@ func Label(t testing.TB, name string) {
 		t.Helper()
 	}
 	observe(t, "fuzz.Label", func(o *Observations) {
-		if !slices.Contains(o.Labels, name) {
-			o.Labels = append(o.Labels, name)
+		if i, found := slices.BinarySearch(o.Labels, name); !found {
+			o.Labels = slices.Insert(o.Labels, i, name)
 		}
 	})
 }

@@ -45,6 +45,9 @@ func NewLocal(p *Property, outer testing.TB) *Local {
 		if r := id.Case.(*Result); l.Late != nil {
 			r.mu.Lock()
 			late := &Result{Case: r.Case, Outcome: failure, Draws: r.Draws, Tree: r.Tree, local: l, over: true, prepared: r.prepared}
+			if late.Tree == nil && r.prepared != nil { // the failure may come just before finish
+				late.Tree = r.tree(r.Seed)
+			}
 			r.mu.Unlock()
 			l.Late(late)
 		}

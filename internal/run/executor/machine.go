@@ -1,10 +1,10 @@
 package executor
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"testing"
 
 	"github.com/compono-go/compono/internal/data/choice"
@@ -42,6 +42,7 @@ func (m Machine) Run(t testing.TB) {
 	}
 	c, names := enter(t, "fuzz.Machine"), slices.Sorted(maps.Keys(m.Actions))
 	c.build(func(*build.Case) error { return m.mistake() })
+	defer c.t.StartMachine()()
 	m.check(c, t)
 
 	counts, actions, escaped := make([]Action, len(names)), make([]func(testing.TB), len(names)), make([]string, len(names))
@@ -50,13 +51,9 @@ func (m Machine) Run(t testing.TB) {
 	}
 	// The counts are handed over at the end, so that a step need not lock for them.
 	defer c.addActions(counts)
-	defer c.t.SetStep(c.t.SetStep(0))
 	enter(t, "fuzz.Machine").build(func(b *build.Case) error {
 		c.Draws++
-		if m.MaxSteps == 0 {
-			return b.StartMachine(names, choice.MaxLength)
-		}
-		return b.StartMachine(names, m.MaxSteps)
+		return b.StartMachine(names, cmp.Or(m.MaxSteps, choice.MaxLength))
 	})
 	for {
 		i, number := c.nextStep(t, escaped)
@@ -65,7 +62,7 @@ func (m Machine) Run(t testing.TB) {
 		}
 		c.t.SetStep(number)
 		c.drew()
-		skipped := c.t.Action(func(testing.TB) { actions[i](t) })
+		skipped := c.t.Action(func() { actions[i](t) })
 		if skipped && !c.t.Failed() {
 			counts[i].Skips++
 		} else {
@@ -75,7 +72,7 @@ func (m Machine) Run(t testing.TB) {
 		enter(t, "fuzz.Machine").build(func(b *build.Case) error {
 			if skipped {
 				c.steps = number - 1
-				c.local.Note.Append([]byte(" (skipped)"))
+				c.noteSkip()
 			}
 			return b.EndStep(skipped)
 		})
@@ -102,10 +99,8 @@ func (c running) nextStep(t testing.TB, names []string) (action, number int) {
 		c.Draws++
 		c.steps++
 		number = c.steps
-		if l := c.local; l.Note != nil && c.Draws <= maxNoted {
-			l.line = strconv.AppendInt(append(l.line[:0], "\nStep "...), int64(number), 10)
-			l.line = append(append(l.line, ": "...), names[action]...)
-			l.Note.Append(l.line)
+		if c.mayNote() {
+			c.noteStep(names[action])
 		}
 		return nil
 	})
@@ -115,7 +110,7 @@ func (c running) nextStep(t testing.TB, names []string) (action, number int) {
 func (c running) addActions(counts []Action) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.Status != 0 { // the run hung, and its result is in use
+	if c.over { // the run hung or ended meanwhile, and its result is in use
 		return
 	}
 	if c.Observed == nil {

@@ -11,17 +11,46 @@ import (
 
 // hung gives up on a run that is past its limit.
 func (t *T) hung() Outcome {
-	frames := gotest.UserFrames(gotest.ChildStack("trial.(*Runner).Run"))
+	where := t.whereabouts()
 	rec := t.lock()
 	t.ended = true
 	outcome := t.badOutcome(Outcome{Status: Hung})
 	rec.failure = new(entry) // what the run does later is no news
 	t.mu.Unlock()
 	t.abandon()
-	if len(frames) > 0 {
-		outcome.Messages = append(outcome.Messages, Message{Place: testPlace(frames), Text: "the body was here:" + gotest.Traceback(frames)})
+	if len(where) > 0 {
+		outcome.Messages = append(outcome.Messages, Message{Place: testPlace(where[0]), Text: "the body was here:" + tracebacks(where)})
 	}
 	return outcome
+}
+
+// whereabouts returns the user's frames on the body's goroutine, or on each goroutine of its bubble.
+func (t *T) whereabouts() (found [][]runtime.Frame) {
+	bubble := t.lock().bubble
+	t.mu.Unlock()
+	var all [][]runtime.Frame
+	if bubble != "" {
+		all = bubble.Stacks()
+	} else {
+		all = append(all, gotest.ChildStack("trial.(*Runner).Run"))
+	}
+	for _, frames := range all {
+		if frames = gotest.UserFrames(frames); len(frames) > 0 {
+			found = append(found, frames)
+		}
+	}
+	return found
+}
+
+// tracebacks lays out each stack once. A bug may leave any number of goroutines at a
+// place, in any order.
+func tracebacks(stacks [][]runtime.Frame) string {
+	texts := make([]string, len(stacks))
+	for i, frames := range stacks {
+		texts[i] = gotest.Traceback(frames)
+	}
+	slices.Sort(texts)
+	return strings.Join(slices.Compact(texts), "\n")
 }
 
 // abandon undoes a run's changes to the process. Its own cleanups are left to it, as
@@ -43,7 +72,9 @@ func (t *T) abandon() {
 // runInBubble runs body and its cleanups in a bubble. Goroutines that are left
 // blocked there fail the run, unless it has failed already.
 func (t *T) runInBubble(body func(testing.TB)) {
-	blocked, ended := gotest.Bubble(func() {
+	ended, blocked := gotest.RunInBubble(func(bubble gotest.Bubble) {
+		t.lock().bubble = bubble
+		t.mu.Unlock()
 		defer t.cleanUp()
 		t.guard(body)
 	})
@@ -52,21 +83,15 @@ func (t *T) runInBubble(body func(testing.TB)) {
 		cause = "deadlock: the body and all its goroutines are blocked for good"
 		t.abandon()
 	}
-	if len(blocked) == 0 || t.Failed() {
+	if !blocked || t.Failed() {
 		return
 	}
-	// A bug may leave any number of goroutines at a place, in any order.
-	var stacks, places []string
-	for _, frames := range blocked {
-		if frames = gotest.UserFrames(frames); len(frames) > 0 {
-			stacks = append(stacks, gotest.Traceback(frames))
-			places = append(places, gotest.FirstPlace(frames, gotest.IsLibrary))
+	stacks := t.whereabouts()
+	e := entry{text: cause + tracebacks(stacks)}
+	for _, frames := range stacks {
+		if place := gotest.FirstPlace(frames, gotest.IsLibrary); e.place == "" || place < e.place {
+			e.place = place
 		}
-	}
-	slices.Sort(stacks)
-	e := entry{text: cause + strings.Join(slices.Compact(stacks), "\n")}
-	if len(places) > 0 {
-		e.place = slices.Min(places)
 	}
 	t.fail(e)
 }

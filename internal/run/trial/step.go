@@ -1,7 +1,5 @@
 package trial
 
-import "testing"
-
 // What the innermost action of a machine has done.
 const (
 	noAction = iota
@@ -12,18 +10,32 @@ const (
 // skip is the panic that ends an action. runtime.Goexit would take the body with it.
 type skip struct{}
 
-func (skip) Error() string { return "t.Skip was called on another goroutine than its action's" }
+func (skip) Error() string {
+	return "t.Skip was called by a generator or on another goroutine, and not by the action itself"
+}
 
-// SetStep files what the body logs from now on under a step, or under none for 0. It
-// returns the step that was set before.
-func (t *T) SetStep(number int) (before int) { return int(t.step.Swap(int32(number))) }
+// StartMachine returns the function to call when that machine ends. Until then an action
+// around the machine is set aside, so a Skip in its invariant discards the case.
+func (t *T) StartMachine() (end func()) {
+	step, action := t.step.Load(), t.action.Swap(noAction)
+	return func() {
+		t.step.Store(step)
+		t.action.Store(action)
+	}
+}
+
+// SetStep files what the body logs from now on under a step, which counts from 1.
+func (t *T) SetStep(number int) { t.step.Store(int32(number)) }
+
+// InStep reports whether a step of a machine is under way.
+func (t *T) InStep() bool { return t.step.Load() != 0 }
 
 // Action calls fn as an action of a machine, and reports whether it skipped. What a
 // skipped action logged is forgotten.
-func (t *T) Action(fn func(testing.TB)) (skipped bool) {
-	outer := t.action.Swap(actionRunning)
+func (t *T) Action(fn func()) (skipped bool) {
+	t.action.Store(actionRunning)
 	defer func() {
-		if skipped = t.action.Swap(outer) == actionSkipped; !skipped {
+		if skipped = t.action.Swap(noAction) == actionSkipped; !skipped {
 			return
 		}
 		if cause := recover(); cause != nil && cause != (skip{}) {
@@ -36,7 +48,7 @@ func (t *T) Action(fn func(testing.TB)) (skipped bool) {
 			rec.entries = rec.entries[:len(rec.entries)-1]
 		}
 	}()
-	fn(t)
+	fn()
 	return false
 }
 

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"unicode"
 
+	"github.com/compono-go/compono/internal/host/gotest"
 	"github.com/compono-go/compono/seed"
 )
 
@@ -41,6 +42,8 @@ type record struct {
 	skipped, exited bool
 	usedSeed        bool
 	fixtures        []func() string
+	// bubble is the one that the run is in, if any.
+	bubble gotest.Bubble
 	resources
 }
 

@@ -157,6 +157,15 @@ func TestAHungRunIsLeftBehindAndUndone(t *testing.T) {
 	assert.Empty(t, os.Getenv("TRIAL_HUNG"))
 }
 
+func TestAHangInABubbleSaysWhere(t *testing.T) {
+	release := make(chan struct{}) // a bubble waits for a channel from outside
+	defer close(release)
+	got := (&trial.Runner{Bubble: true}).Run(trial.ID{}, trial.Limit{Each: 500 * time.Millisecond}, func(testing.TB) { <-release })
+	assert.Equal(t, trial.Hung, got.Status)
+	require.Len(t, got.Messages, 1)
+	assert.Regexp(t, `^trial_test.go:\d+: the body was here:\s+\S+TestAHangInABubbleSaysWhere`, got.Messages[0].String())
+}
+
 func TestALateFailureNamesItsOwnRun(t *testing.T) {
 	var late []string
 	runner := trial.Runner{Late: func(id trial.ID, o trial.Outcome) { late = append(late, fmt.Sprint(id.Case, " ", o.Cause)) }}
