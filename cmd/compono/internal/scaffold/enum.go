@@ -30,14 +30,17 @@ func (r *rules) enum(t *types.Named) {
 	if len(values) == 0 || basicIs(t, types.IsBoolean) {
 		return
 	}
-	if all(values, isLimit) || areUnits(values) {
-		r.add(comment("TODO: %s takes any value, since its constants (%s) look like limits or units. Use compose.OneOf if it is an enum, or compose.Range.",
+	if all(values, isLimit) || areUnits(values) || len(values) == 1 && unsigned(values[0]) > 1 {
+		r.add(comment("TODO: %s takes any value, since its constants (%s) look like limits, units or examples. Use compose.OneOf if it is an enum, or compose.Range.",
 			r.show(t), join(values, (*types.Const).Name)))
 		return
 	}
 	var note string
 	if len(hidden) > 0 {
 		note = comment("Left out, as private: %s.", join(hidden, (*types.Const).Name))
+	}
+	if len(values) == 1 {
+		note += comment("TODO: remove this rule if %s has more values than its one constant.", r.show(t))
 	}
 	flags := r.flags(values)
 	if flags == nil || !r.canSpell(t) {
@@ -100,14 +103,14 @@ func (r *rules) flags(constants []*types.Const) []*types.Const {
 	}
 	combine := all(constants, func(c *types.Const) bool { return unsigned(c)&^union == 0 })
 	counts := uint64(len(single))+others >= 1<<max(len(single)-1, 0) // as 1, 2, 3, 4 do
-	if len(single) >= 2 && r.shifted(single) || len(single) >= 3 && combine && !counts {
+	if len(single) >= 2 && r.shifted(constants) || len(single) >= 3 && combine && !counts {
 		return single
 	}
 	return nil
 }
 
-// shifted reports whether one of the constants is declared with <<.
-func (r *rules) shifted(constants []*types.Const) bool {
+// shifted reports whether the constants are declared with 1 << n. An enum in some high bits also has 2 << n.
+func (r *rules) shifted(constants []*types.Const) (found bool) {
 	for _, file := range r.packages[constants[0].Pkg()].Syntax {
 		for node := range ast.Preorder(file) {
 			spec, ok := node.(*ast.ValueSpec)
@@ -116,10 +119,12 @@ func (r *rules) shifted(constants []*types.Const) bool {
 			}
 			for part := range ast.Preorder(spec) {
 				if op, ok := part.(*ast.BinaryExpr); ok && op.Op == token.SHL {
-					return true
+					if found = types.ExprString(op.X) == "1"; !found {
+						return false
+					}
 				}
 			}
 		}
 	}
-	return false
+	return found
 }
