@@ -45,6 +45,23 @@ func TestCoverRunsUntilItIsSure(t *testing.T) {
 	assert.Contains(t, failure(t, labelling(1, 90, &runs, fuzz.Cover("hit", 0))), "want a percentage above 0")
 }
 
+func TestCoverMakesDoWhenFreshCasesAreSkipped(t *testing.T) {
+	isolate(t)
+	// The body accepts the first 50 cases, as if only the search's edits were valid.
+	sparse := func(labelled int) func(testing.TB) {
+		runs := 0
+		return property(func(t testing.TB) {
+			if runs++; runs > 50 {
+				t.Skip()
+			} else if runs <= labelled {
+				fuzz.Label(t, "hit")
+			}
+		}, fuzz.Cases(50), fuzz.Cover("hit", 50))
+	}
+	success(t, sparse(25))
+	assert.Contains(t, failure(t, sparse(20)), "but 20 of 50 have it; more fresh cases would make that sure, but the body skips")
+}
+
 func TestForAndTheVariablesLengthenARun(t *testing.T) {
 	count := func(opts ...fuzz.Option) (runs int, took time.Duration) {
 		start := time.Now()

@@ -27,7 +27,7 @@ func Seed(s seed.Seed) Option {
 
 // For keeps the search going, after its cases have passed, until d is over. Under
 // go test -fuzz it is the least time of the search before Go's engine starts.
-// COMPONO_TIME overrides it.
+// If -timeout comes first, the search stops in time and says so. COMPONO_TIME overrides it.
 func For(d time.Duration) Option {
 	return Option{func(o *runner.Options) { o.For = &d }}
 }
@@ -35,7 +35,8 @@ func For(d time.Duration) Option {
 // Cover fails the test if fewer than percent of the cases have the [Label]. It runs more
 // cases until it is statistically sure: a share of percent or more does not fail, and one
 // under nine tenths of that does not pass. It counts the fresh cases that pass, and not
-// the search's edits. Each Cover adds to the others.
+// the search's edits. If skips or -timeout leave too few of those to be sure, it goes by
+// the share of all the cases that passed. Each Cover adds to the others.
 func Cover(label string, percent float64) Option {
 	return Option{func(o *runner.Options) { o.Covers = append(o.Covers, runner.Cover{Label: label, Percent: percent}) }}
 }

@@ -26,14 +26,14 @@ func Property(t testing.TB, body func(testing.TB), opts ...Option) {
 // done so far; [compose.Pick] chooses among things that the system has returned.
 //
 // t is that of a body of [Property], [Check], [Run] or [LibFuzzer], or of an action of
-// a [Machine]. With any other, or once the body has returned, Draw fails t. Draw from
-// one goroutine at a time, in the same order for the same values. A case may have
-// 100,000 draws and steps.
+// a [Machine]. With any other, once the body has returned, or inside a generator's
+// function, Draw fails t. Draw from one goroutine at a time, in the same order for the
+// same values. A case may have 100,000 draws and steps.
 func Draw[T any](t testing.TB, g *compose.Gen[T], name string) T {
 	if !executor.IsBody(t) {
 		t.Helper()
 	}
-	return executor.Draw(t, (*plan.Gen[T])(g), name)
+	return executor.Draw(executor.BodyOf(t, "fuzz.Draw"), (*plan.Gen[T])(g), name)
 }
 
 // Machine tests a system that has state, by running a list of its actions.
@@ -57,7 +57,7 @@ func (m Machine) Run(t testing.TB) {
 	if !executor.IsBody(t) {
 		t.Helper()
 	}
-	executor.Machine(m).Run(t)
+	executor.Machine(m).Run(executor.BodyOf(t, "fuzz.Machine"), t)
 }
 
 // Label counts the current case under a name. go test -v shows each label's share of the
@@ -67,7 +67,7 @@ func Label(t testing.TB, name string) {
 	if !executor.IsBody(t) {
 		t.Helper()
 	}
-	executor.Label(t, name)
+	executor.BodyOf(t, "fuzz.Label").Label(name)
 }
 
 // Target gives the current case a score, and the search then climbs toward higher ones.
@@ -76,5 +76,5 @@ func Target(t testing.TB, score float64) {
 	if !executor.IsBody(t) {
 		t.Helper()
 	}
-	executor.Target(t, score)
+	executor.BodyOf(t, "fuzz.Target").Target(score)
 }

@@ -47,6 +47,8 @@ type Failure struct {
 	RunSeed      seed.Seed
 	// Recipe is the case's text. Without one, a Fresh case is replayed by its seed.
 	Recipe string
+	// NeedsSeed says that the recipe lacks something that Seed gives, so the Replay line has that.
+	NeedsSeed bool
 	// RecipeFile stands in for a recipe that is too long for a command.
 	RecipeFile string
 	// Saved is the file that holds the case, and NotSaved the reason why none does.
@@ -92,7 +94,7 @@ func (f Failure) String() string {
 	if f.Test.Name != "" { // a Replay line is always a command
 		out.labelled("Replay", f.replay())
 	}
-	if f.Test.Name == "" || len(f.Recipe) > MaxCommandRecipe {
+	if f.Test.Name == "" || f.NeedsSeed || len(f.Recipe) > MaxCommandRecipe {
 		out.labelled("Recipe", f.Recipe)
 	}
 	out.labelled("Saved", f.Saved)
@@ -151,9 +153,9 @@ const MaxCommandRecipe = 16 << 10
 func (f Failure) replay() string {
 	test := f.Test
 	switch unusable := f.Recipe == "" || len(f.Recipe) > MaxCommandRecipe; {
-	case unusable && f.RecipeFile != "":
+	case unusable && f.RecipeFile != "" && !f.NeedsSeed:
 		return test.Replay("@" + f.RecipeFile)
-	case unusable && f.hasSeed():
+	case unusable && f.hasSeed(), f.NeedsSeed:
 		test.Property, test.Cases = 0, f.Cases
 		return test.Replay(f.Seed.String())
 	}

@@ -21,10 +21,12 @@ const MaxDraws = 100_000
 var errEndless = fmt.Errorf("the body passes the limit of %d draws and steps in one case; "+
 	"bound its loop with a drawn count, or draw a slice", MaxDraws)
 
-// running is a case as Draw, Label, Target and a machine see it from inside its body.
-type running struct {
+// Body is a case as its body sees it, for one call of Draw, Label, Target or a machine.
+type Body struct {
 	*Result
 	t *trial.T
+	// call names that function in errors.
+	call string
 }
 
 // IsBody reports whether t is the very TB that a body is given. Its messages never name
@@ -34,23 +36,11 @@ func IsBody(t testing.TB) bool {
 	return ok
 }
 
-// enter returns the case that t belongs to, locked. It ends the caller's goroutine,
-// and fails t, if t is not that of a body which is running.
-func enter(t testing.TB, call string) running {
+// BodyOf returns the case that t belongs to. If there is none, it ends t with a failure.
+func BodyOf(t testing.TB, call string) Body {
 	if run := trial.Behind(t); run != nil {
 		if r, ok := run.Case().(*Result); ok {
-			if !r.mu.TryLock() {
-				// Waiting for a draw that is further up this very stack would be for good.
-				if gotest.CalledBy("build.(*Case).guard") {
-					t.Fatalf("%s: a generator's function called it during a draw; call it from the body, or draw from the Source of a compose.Func", call)
-				}
-				r.mu.Lock()
-			}
-			if !r.over {
-				return running{r, run}
-			}
-			r.mu.Unlock()
-			t.Fatalf("%s: the body has returned; call it before that, and not in a cleanup or a goroutine that is left running", call)
+			return Body{r, run, call}
 		}
 	}
 	t.Helper()
@@ -58,9 +48,25 @@ func enter(t testing.TB, call string) running {
 	panic("unreachable")
 }
 
-// build calls fn with the case's builder, and unlocks the case. If fn fails, or the
-// body has drawn too much, the body ends there.
-func (c running) build(fn func(*build.Case) error) {
+// lock locks the case. If its body is not running, it fails it and ends the goroutine.
+func (c Body) lock() {
+	if !c.mu.TryLock() {
+		// Waiting for a draw that is further up this very stack would be for good.
+		if gotest.CalledBy("build.(*Case).guard") {
+			c.t.Fatalf("%s: a generator's function called it during a draw; call it from the body, or draw from the Source of a compose.Func", c.call)
+		}
+		c.mu.Lock()
+	}
+	if c.over {
+		c.mu.Unlock()
+		c.t.Fatalf("%s: the body has returned; call it before that, and not in a cleanup or a goroutine that is left running", c.call)
+	}
+}
+
+// build calls fn with the case's builder. If fn fails, or the body has drawn too much,
+// the body ends there.
+func (c Body) build(fn func(*build.Case) error) {
+	c.lock()
 	defer c.mu.Unlock()
 	c.over = true // until fn has succeeded, since a generator may end this goroutine
 	err := c.openLate()
@@ -84,7 +90,7 @@ func (c running) build(fn func(*build.Case) error) {
 }
 
 // openLate gives a builder to a case that took the fast path. It builds the input again.
-func (c running) openLate() (err error) {
+func (c Body) openLate() (err error) {
 	p := c.local.Property
 	if c.CanDescribe() {
 		return nil
@@ -101,12 +107,9 @@ func (c running) openLate() (err error) {
 	return err
 }
 
-// Draw returns the next value of g in the case that t belongs to.
-func Draw[T any](t testing.TB, g *plan.Gen[T], name string) (v T) {
-	if !IsBody(t) {
-		t.Helper()
-	}
-	compiled, c := g.Plan(), enter(t, "fuzz.Draw")
+// Draw returns the next value of g in the case.
+func Draw[T any](c Body, g *plan.Gen[T], name string) (v T) {
+	compiled := g.Plan()
 	c.build(func(b *build.Case) (err error) {
 		if name == "" {
 			return errors.New("a draw has no name; give it one, which recipes and reports will show")
@@ -121,48 +124,38 @@ func Draw[T any](t testing.TB, g *plan.Gen[T], name string) (v T) {
 	return v
 }
 
-func (c running) drew() {
+func (c Body) drew() {
 	if c.local.Drew != nil {
 		c.local.Drew(c.Result)
 	}
 }
 
-// observe calls fn with the observations of the case that t belongs to.
-func observe(t testing.TB, call string, fn func(*Observations)) {
-	if !IsBody(t) {
-		t.Helper()
+// observations returns what the body has told the search so far. The case must be locked.
+func (r *Result) observations() *Observations {
+	if r.Observed == nil {
+		r.Observed = new(Observations)
 	}
-	c := enter(t, call)
+	return r.Observed
+}
+
+// Label counts the case under a name, once.
+func (c Body) Label(name string) {
+	c.lock()
 	defer c.mu.Unlock()
-	if c.Observed == nil {
-		c.Observed = new(Observations)
+	o := c.observations()
+	if i, found := slices.BinarySearch(o.Labels, name); !found {
+		o.Labels = slices.Insert(o.Labels, i, name)
 	}
-	fn(c.Observed)
 }
 
-// Label counts the case that t belongs to under a name, once.
-func Label(t testing.TB, name string) {
-	if !IsBody(t) {
-		t.Helper()
-	}
-	observe(t, "fuzz.Label", func(o *Observations) {
-		if i, found := slices.BinarySearch(o.Labels, name); !found {
-			o.Labels = slices.Insert(o.Labels, i, name)
-		}
-	})
-}
-
-// Target gives the case that t belongs to a score. Of several, the highest counts.
-func Target(t testing.TB, score float64) {
-	if !IsBody(t) {
-		t.Helper()
-	}
+// Target gives the case a score. Of several, the highest counts.
+func (c Body) Target(score float64) {
 	if math.IsNaN(score) {
-		t.Fatalf("fuzz.Target: the score is NaN, which is neither higher nor lower than another; pass a number")
+		c.t.Fatalf("%s: the score is NaN, which is neither higher nor lower than another; pass a number", c.call)
 	}
-	observe(t, "fuzz.Target", func(o *Observations) {
-		if !o.Scored || score > o.Score {
-			o.Score, o.Scored = score, true
-		}
-	})
+	c.lock()
+	defer c.mu.Unlock()
+	if o := c.observations(); !o.Scored || score > o.Score {
+		o.Score, o.Scored = score, true
+	}
 }

@@ -2,6 +2,7 @@ package executor
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -27,20 +28,17 @@ func (m Machine) mistake() error {
 	}
 	switch {
 	case len(m.Actions) == 0:
-		return fmt.Errorf("fuzz.Machine: it has no actions, so it would test nothing; add at least one")
+		return errors.New("fuzz.Machine: it has no actions, so it would test nothing; add at least one")
 	case m.MaxSteps < 0 || m.MaxSteps > MaxDraws:
 		return fmt.Errorf("fuzz.Machine: MaxSteps is %d; want 1 to %d, or 0 for the default", m.MaxSteps, MaxDraws)
 	}
 	return nil
 }
 
-// Run runs a list of steps in the case that t belongs to. It ends the body at the
-// first step that fails.
-func (m Machine) Run(t testing.TB) {
-	if !IsBody(t) {
-		t.Helper()
-	}
-	c, names := enter(t, "fuzz.Machine"), slices.Sorted(maps.Keys(m.Actions))
+// Run runs a list of steps in a case, and ends the body at the first that fails. The
+// actions get t, which may be the user's wrapper around the body's own.
+func (m Machine) Run(c Body, t testing.TB) {
+	names := slices.Sorted(maps.Keys(m.Actions))
 	c.build(func(*build.Case) error { return m.mistake() })
 	defer c.t.StartMachine()()
 	m.check(c, t)
@@ -51,12 +49,12 @@ func (m Machine) Run(t testing.TB) {
 	}
 	// The counts are handed over at the end, so that a step need not lock for them.
 	defer c.addActions(counts)
-	enter(t, "fuzz.Machine").build(func(b *build.Case) error {
+	c.build(func(b *build.Case) error {
 		c.Draws++
 		return b.StartMachine(names, cmp.Or(m.MaxSteps, choice.MaxLength))
 	})
 	for {
-		i, number := c.nextStep(t, escaped)
+		i, number := c.nextStep(escaped)
 		if i < 0 {
 			return
 		}
@@ -69,7 +67,7 @@ func (m Machine) Run(t testing.TB) {
 			counts[i].Steps++
 			m.check(c, t)
 		}
-		enter(t, "fuzz.Machine").build(func(b *build.Case) error {
+		c.build(func(b *build.Case) error {
 			if skipped {
 				c.steps = number - 1
 				c.noteSkip()
@@ -81,7 +79,7 @@ func (m Machine) Run(t testing.TB) {
 
 // check runs the invariant, and ends the body if the case has failed: what later
 // steps would say about a broken system is noise.
-func (m Machine) check(c running, t testing.TB) {
+func (m Machine) check(c Body, t testing.TB) {
 	if m.Invariant != nil && !c.t.Failed() {
 		m.Invariant(t)
 	}
@@ -91,8 +89,8 @@ func (m Machine) check(c running, t testing.TB) {
 }
 
 // nextStep starts a step, and returns the index of its action, or -1, and its number.
-func (c running) nextStep(t testing.TB, names []string) (action, number int) {
-	enter(t, "fuzz.Machine").build(func(b *build.Case) (err error) {
+func (c Body) nextStep(names []string) (action, number int) {
+	c.build(func(b *build.Case) (err error) {
 		if action, err = b.NextStep(); err != nil || action < 0 {
 			return err
 		}
@@ -107,14 +105,11 @@ func (c running) nextStep(t testing.TB, names []string) (action, number int) {
 	return action, number
 }
 
-func (c running) addActions(counts []Action) {
+func (c Body) addActions(counts []Action) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.over { // the run hung or ended meanwhile, and its result is in use
-		return
+	if !c.over { // otherwise the run hung or ended meanwhile, and its result is in use
+		o := c.observations()
+		o.Actions = append(o.Actions, counts...)
 	}
-	if c.Observed == nil {
-		c.Observed = new(Observations)
-	}
-	c.Observed.Actions = append(c.Observed.Actions, counts...)
 }

@@ -20,7 +20,7 @@ const (
 )
 
 // mayNote reports whether the latest draw or step is to be noted, and says when no more are.
-func (c running) mayNote() bool {
+func (c Body) mayNote() bool {
 	if c.local.Note == nil {
 		return false
 	}
@@ -32,7 +32,7 @@ func (c running) mayNote() bool {
 
 // noteDraw notes a draw. Spelling a value with parts costs more than making it, so
 // that is done only for a case which someone is replaying.
-func (c running) noteDraw(name string, v reflect.Value) {
+func (c Body) noteDraw(name string, v reflect.Value) {
 	l := c.local
 	line := append(l.line[:0], '\n')
 	if c.t.InStep() {
@@ -57,7 +57,7 @@ func (c running) noteDraw(name string, v reflect.Value) {
 }
 
 // noteStep notes the start of a step. The action's name must be escaped.
-func (c running) noteStep(action string) {
+func (c Body) noteStep(action string) {
 	l := c.local
 	l.line = strconv.AppendInt(append(l.line[:0], "\nStep "...), int64(c.steps), 10)
 	l.line = append(append(l.line, ": "...), action...)
@@ -65,7 +65,7 @@ func (c running) noteStep(action string) {
 }
 
 // noteSkip notes that the step's action skipped.
-func (c running) noteSkip() {
+func (c Body) noteSkip() {
 	if c.noted <= maxNoted {
 		c.local.Note.Append([]byte(" (skipped)"))
 	}

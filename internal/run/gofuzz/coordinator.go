@@ -126,6 +126,9 @@ func (c *coordinator) judgeTally() {
 	for _, text := range c.tally.Shortfalls(c.Session) {
 		runner.Succeeds(c.f, errors.New(text))
 	}
+	for _, cover := range c.tally.Undecided(c.Session) {
+		fmt.Fprintf(os.Stderr, "fuzz: Cover(%q) is not judged, since only %s passed; go test without -fuzz judges it\n", cover.Label, report.Count(c.tally.Fresh, "fresh case"))
+	}
 	if bars := c.tally.Bars(); testing.Verbose() && len(bars) > 0 {
 		c.f.Log(strings.Join(bars, "\n"))
 	}

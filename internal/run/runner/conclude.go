@@ -24,7 +24,12 @@ func (l *loop) conclude() bool {
 			l.subject(), l.Passed, report.Count(l.search.Cases, "case"))
 		l.errorf("%s", report.Seeded(headline, l.Root, l.Test))
 	case l.search.Cases > 0:
-		l.Errors = l.Shortfalls(l.Session)
+		if l.Errors = l.Shortfalls(l.Session); len(l.Errors) == 0 {
+			l.judgeUndecided()
+		}
+		if l.timeIsUp.Load() && !l.searched.Load() {
+			l.say(fmt.Sprintf("%s: go test's -timeout ended the search before its %v were over; raise it to search for longer", report.Escape(l.subject()), l.search.For))
+		}
 	}
 	l.settleRecipe()
 	for _, text := range l.Errors {
@@ -38,6 +43,22 @@ func (l *loop) conclude() bool {
 	}
 	ok := l.Failure == nil && len(l.Errors) == 0
 	return l.summary.finish(&l.Tally, ok && l.search.Cases > 0) && ok
+}
+
+// judgeUndecided judges the covers for which -timeout, or the body's skips, left too few
+// fresh cases. All that is known then is the label's share of the cases that passed.
+func (l *loop) judgeUndecided() {
+	cause := "the body skips nearly all of them"
+	if l.timeIsUp.Load() {
+		cause = "go test's -timeout was about to end the run"
+	}
+	for _, c := range l.Undecided(l.Session) {
+		if count := l.Labels[c.Label]; 100*float64(count) < tolerance*c.Percent*float64(l.Passed) {
+			headline := fmt.Sprintf("%s: Cover wants %v%% of the cases to have the label %q, but %d of %d have it; more fresh cases would make that sure, but %s",
+				l.subject(), c.Percent, c.Label, count, l.Passed, cause)
+			l.errorf("%s", report.Seeded(headline, l.Root, l.Test))
+		}
+	}
 }
 
 // settleRecipe records what became of the recipe in COMPONO_SEED.

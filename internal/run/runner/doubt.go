@@ -91,7 +91,7 @@ func (q *inquiry) shrinkIntermittent(unshrunk *Finding) bool {
 	if shrunk.failures == 0 { // it was luck, or time is up
 		tree := edit.MarkAll(q.original)
 		tree.Runs = original.repeats(replayMiss)
-		q.keep(unshrunk, q.text(tree, q.Result))
+		q.keep(unshrunk, q.text(tree, q.Result.Outcome))
 		unshrunk.Notes = append(unshrunk.Notes, original.note(tree.Runs))
 		return false
 	}

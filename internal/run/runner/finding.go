@@ -23,6 +23,8 @@ func (inv Investigation) AsItIs(d report.Description, recipe string) Finding {
 	f := Finding{Failure: report.Failure{Test: inv.Test, Origin: r.Origin, Case: r.Number, Seed: r.Seed, RunSeed: inv.RunSeed, Saved: r.File}}
 	if inv.byRunSeed {
 		f.Seed, f.Cases = inv.RunSeed, inv.needsCases
+		// A recipe has one seed, which cannot be both the body's and that of the test's fixtures.
+		f.NeedsSeed = r.UsedSeed && inv.fixtures != nil && *inv.fixtures == inv.RunSeed && r.Seed != inv.RunSeed
 	}
 	if inv.Unshrinkable != "" {
 		f.Notes = append(f.Notes, inv.Unshrinkable)

@@ -119,7 +119,7 @@ func (inv Investigation) Run() Finding {
 		marked, given = markPins(q.original, r.Recipe), r.Recipe
 	}
 	// Any later run may kill the process, so the case is saved first.
-	q.finding = inv.AsItIs(report.Description{Subject: inv.Local.Property.Subject}, q.text(given, r))
+	q.finding = inv.AsItIs(report.Description{Subject: inv.Local.Property.Subject}, q.text(given, r.Outcome))
 	unshrunk := q.finding
 	if !inv.NoShrink && inv.Unshrinkable == "" && q.shrink(&unshrunk) {
 		return q.finding
@@ -135,7 +135,7 @@ func (q *inquiry) withoutRecipe(d report.Description, cause error) Finding {
 }
 
 // text returns the recipe that replays a tree, given a run of it.
-func (q *inquiry) text(tree *recipe.Recipe, run *executor.Result) string {
+func (q *inquiry) text(tree *recipe.Recipe, run trial.Outcome) string {
 	if q.fixtures == nil || !tree.Pinned || run.UsedSeed {
 		return tree.String()
 	}
@@ -272,11 +272,11 @@ func (q *inquiry) explain(s *shrink.Shrinker, shrunk bool) explanation {
 func (q *inquiry) finish(e explanation) {
 	withRuns := *e.pinned
 	withRuns.Runs = q.replayRuns
-	q.keep(&q.finding, q.text(&withRuns, q.best))
+	q.keep(&q.finding, q.text(&withRuns, q.best.Outcome))
 	q.finding.show(q.describe(q.best, e.listed, true))
 	q.finding.RestIsFree = e.restIsFree && !q.best.UsedSeed
 	for _, o := range q.others {
-		q.finding.Others = append(q.finding.Others, report.Other{Place: trial.ShortPlace(o.Place), Message: o.Cause, Recipe: o.recipe.String()})
+		q.finding.Others = append(q.finding.Others, report.Other{Place: trial.ShortPlace(o.Place), Message: o.Cause, Recipe: q.text(o.recipe, o.Outcome)})
 	}
 }
 

@@ -319,6 +319,9 @@ func (l *loop) doneWithSearched(r *executor.Result) bool {
 	if l.lastSkip = r.Messages; l.search.Fuzzing || l.Skipped/10 < max(l.search.Cases, 10) || !l.NearlyAllSkipped() {
 		return true
 	}
+	if l.covering { // the cases have passed, and Cover must do with them
+		return false
+	}
 	headline := fmt.Sprintf("%s: the body skipped nearly every case (%d skipped, %d passed of the %d wanted); narrow the generator instead of calling Skip",
 		l.subject(), l.Skipped, l.Passed, l.search.Cases)
 	return l.stop("%s%s", report.Seeded(headline, l.Root, l.Test), lastSkip(l.lastSkip))

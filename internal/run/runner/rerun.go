@@ -119,7 +119,7 @@ func (q *inquiry) leaveWord(c executor.Case) {
 	if q.lastWords == "" {
 		f := q.finding
 		if f.Messages = q.best.Messages; q.best.Tree != nil {
-			f.Recipe, f.RecipeFile = q.text(q.best.Tree, q.best), ""
+			f.Recipe, f.RecipeFile = q.text(q.best.Tree, q.best.Outcome), ""
 		}
 		f.Notes = []string{"The test process ended during shrinking, so this case is not fully shrunk."}
 		// The report ends where this other failure's recipe goes.

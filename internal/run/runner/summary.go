@@ -118,11 +118,7 @@ func (s *summary) finish(t *Tally, passed bool) bool {
 	}
 	s.T.Helper()
 	for _, text := range s.shown {
-		if s.verbose || !hasOutput(s.T) || s.T.Failed() {
-			s.T.Logf("%s", text)
-		} else { // the log of a test that passes is not printed
-			fmt.Printf("%s: %s\n", report.Escape(s.T.Name()), strings.ReplaceAll(text, "\n", "\n    "))
-		}
+		s.say(text)
 	}
 	if passed && s.verbose {
 		lines := []string{fmt.Sprintf("%s passed %s from seed %v%s", report.Escape(s.subject()), report.Count(t.Passed, "case"), s.Root, s.skipsAndScore(t))}
@@ -138,6 +134,16 @@ func (s *summary) finish(t *Tally, passed bool) bool {
 		s.T.Logf("%s", strings.Join(append(lines, t.Bars()...), "\n"))
 	}
 	return s.observer == nil || Succeeds(s.T, s.observer.close())
+}
+
+// say logs text so that it is seen without -v, when the log of a test that passes is not printed.
+func (s *Session) say(text string) {
+	s.T.Helper()
+	if !hasOutput(s.T) || s.nested || s.T.Failed() || testing.Verbose() {
+		s.T.Logf("%s", text)
+	} else {
+		fmt.Printf("%s: %s\n", report.Escape(s.T.Name()), strings.ReplaceAll(text, "\n", "\n    "))
+	}
 }
 
 // Bars returns the lines that show the shares of the labels and of the actions.

@@ -102,6 +102,16 @@ func (t *Tally) Shortfalls(s *Session) (errors []string) {
 	return errors
 }
 
+// Undecided returns the covers that too few fresh cases have passed to meet or to miss.
+func (t *Tally) Undecided(s *Session) []Cover {
+	return slices.DeleteFunc(slices.Clone(s.covers), t.decides)
+}
+
+func (t *Tally) decides(c Cover) bool {
+	count := t.FreshLabels[c.Label]
+	return c.isMet(count, t.Fresh) || c.isMissed(count, t.Fresh)
+}
+
 // Cover demands that a share of the cases have a label.
 type Cover struct {
 	Label   string
