@@ -131,7 +131,7 @@ func FuzzDecode(f *testing.F) {
 	}
 	_, r, err := samples.Record(7, nil)
 	require.NoError(f, err)
-	encoded, err := fuzzinput.Encode(samples, r)
+	encoded, err := encodeRecipe(samples, r)
 	require.NoError(f, err)
 	f.Add(encoded)
 	d := fuzzinput.NewDecoder(awkwardWords(f))
@@ -150,7 +150,7 @@ func TestEncodedValuesDecodeWithAnyDictionaryAndSurviveMutation(t *testing.T) {
 	for s := range seed.Seed(200) {
 		_, r, err := samples.Record(s, nil)
 		require.NoError(t, err)
-		data, err := fuzzinput.Encode(samples, r)
+		data, err := encodeRecipe(samples, r)
 		require.NoError(t, err)
 		r.Seed = fuzzinput.Root
 		for _, d := range decoders {
@@ -164,10 +164,21 @@ func TestEncodedValuesDecodeWithAnyDictionaryAndSurviveMutation(t *testing.T) {
 	}
 }
 
+func encodeRecipe[T any](g *plan.Gen[T], r *recipe.Recipe) ([]byte, error) {
+	e := fuzzinput.NewEncoder(r)
+	if _, err := g.Choose(fuzzinput.Root, e); err != nil {
+		return nil, err
+	}
+	if err := e.Finish(); err != nil {
+		return nil, err
+	}
+	return e.Bytes()
+}
+
 func encode[T any](t *testing.T, g *plan.Gen[T], v T) ([]byte, error) {
 	r, err := g.Capture(v)
 	require.NoError(t, err)
-	return fuzzinput.Encode(g, r)
+	return encodeRecipe(g, r)
 }
 
 func TestAnyValueHasAnInput(t *testing.T) {

@@ -79,20 +79,3 @@ func (e *Encoder) Bytes() ([]byte, error) {
 	}
 	return data, nil
 }
-
-// Builder builds values from choices, as a *plan.Gen does.
-type Builder[T any] interface {
-	Choose(s seed.Seed, c choice.Chooser) (T, error)
-}
-
-// Encode returns the input for the value of a pinned recipe, for a body that draws nothing.
-func Encode[T any](g Builder[T], r *recipe.Recipe) ([]byte, error) {
-	e := NewEncoder(r)
-	if _, err := g.Choose(Root, e); err != nil {
-		return nil, err
-	}
-	if err := e.Finish(); err != nil {
-		return nil, err
-	}
-	return e.Bytes()
-}
