@@ -22,7 +22,7 @@ func Example() {
 }
 
 func ExampleOf() {
-	item, _ := compose.Of[Item]().Create(3)
+	item, _ := compose.Of[Item]().Create(4)
 	fmt.Printf("%#v\n", item)
 	// Output: compose_test.Item{SKU:"caea", Qty:7}
 }

@@ -46,7 +46,7 @@ func others() []row {
 	return []row{
 		newRow("`Repeat(\"op\", 0, 50)` of those: over 16 deep", func(ops []stackOp) bool { return depth(ops) > 16 }, named, theirStackOps),
 		newRow("`[]Op` with a numbered kind: over 16 deep", func(ops []stackOp) bool { return depth(ops) > 16 }, numbered, theirStackOps),
-		newRow("`[]Op`: over 32 deep, then popped until empty", drains, stackOps, theirStackOps),
+		newRow("`[]Op`: over 16 deep, then popped until empty", drains, stackOps, theirStackOps),
 		newRow("a binary tree: over 100 nodes", func(t *tree) bool { return t.size() > 100 }, compose.Of[*tree](), theirTrees(32)),
 		newRow("a binary tree: over 16 levels", func(t *tree) bool { return t.height() > 16 }, compose.Of[*tree](), theirTrees(32)),
 		made("`[]int`: over 32 elements", func(list []int) bool { return len(list) > 32 }),
@@ -119,12 +119,12 @@ func depth(ops []stackOp) (deepest int) {
 	return deepest
 }
 
-// drains reports whether the stack gets over 32 deep, and then empty with no Clear.
+// drains reports whether the stack gets over 16 deep, and then empty with no Clear.
 func drains(ops []stackOp) bool {
 	now, wasDeep := 0, false
 	for _, op := range ops {
 		now = op.apply(now)
-		if wasDeep = now > 32 || wasDeep && op != (empty{}); wasDeep && now == 0 {
+		if wasDeep = now > 16 || wasDeep && op != (empty{}); wasDeep && now == 0 {
 			return true
 		}
 	}

@@ -53,6 +53,14 @@ func count(t *testing.T, runs int, run func(*testing.T, int) bool) (reached int)
 	return reached
 }
 
+func TestMostRunsReachEachGoal(t *testing.T) {
+	for _, r := range goals() {
+		if reached := count(t, 20, r.ours); reached < 17 {
+			t.Errorf("%s: %d runs of 20", r.name, reached)
+		}
+	}
+}
+
 func TestTable(t *testing.T) {
 	if *runs == 0 {
 		t.Skip("needs -runs")

@@ -3,6 +3,8 @@
 // far it is shrunk. From the repository's root,
 //
 //	go test -C bench/stateful -run=Table -runs=100
+//	go test -C bench/stateful -run='^$' -bench=EmptyMachine
 //
-// prints the table. Without -runs the tests check a few runs and leave out rapid.
+// print the table, and the speed of a machine whose actions do nothing. Without
+// -runs the tests check a few runs and leave out rapid.
 package stateful

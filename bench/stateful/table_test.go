@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"regexp"
+	"strconv"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -16,12 +17,14 @@ import (
 
 var (
 	runs      = flag.Int("runs", 0, "print the table, from so many runs of each style on each test")
+	shrink    = flag.Bool("shrink", true, "shrink each failure; without, only the runs that find it count")
 	withRapid = flag.Bool("rapid", true, "measure rapid too")
 )
 
 // An outcome is how one run of 100 cases did.
 type outcome struct {
-	// steps is the length of the reported failure, or 0 if there is none.
+	found bool
+	// steps is the length of the reported failure.
 	steps int
 	// bodies counts the runs of the body, for whatever purpose.
 	bodies int
@@ -34,7 +37,7 @@ type style struct {
 }
 
 var (
-	ourStyles  = []style{{"`[]Op`", withList}}
+	ourStyles  = []style{{"`[]Op`", withList}, {"`Machine`", withMachine}}
 	theirStyle = style{"rapid's `Repeat`", withRepeat}
 )
 
@@ -52,8 +55,9 @@ func withList(t *testing.T, p problem, root int) (o outcome) {
 	caught := entrant.Catch(t)
 	fuzz.Check(caught, scripts, func(t testing.TB, s script) {
 		o.bodies++
-		if err := p.play(s.Capacity, s.Ops); err != nil {
-			t.Fatal(err)
+		if o.found && !*shrink || p.play(s.Capacity, s.Ops) != nil {
+			o.found = true
+			t.Fail()
 		}
 	}, fuzz.Seed(seed.Seed(root)))
 	if line := replayLine.FindStringSubmatch(caught.Report.String()); line != nil {
@@ -62,6 +66,39 @@ func withList(t *testing.T, p problem, root int) (o outcome) {
 			t.Fatal(err)
 		}
 		o.steps = len(s.Ops)
+	}
+	return o
+}
+
+var stepLine = regexp.MustCompile(`(?m)^\s+(\d+)\. (put|get|size)`)
+
+func withMachine(t *testing.T, p problem, root int) (o outcome) {
+	capacities, values, caught := compose.Range(p.minCapacity, p.maxCapacity), compose.Of[int](), entrant.Catch(t)
+	fuzz.Property(caught, func(t testing.TB) {
+		if o.bodies++; o.found && !*shrink {
+			t.FailNow()
+		}
+		q := p.open(fuzz.Draw(t, capacities, "capacity"))
+		actions := map[string]func(testing.TB){}
+		for _, kind := range p.kinds() {
+			actions[kind] = func(t testing.TB) {
+				if !q.allows(kind) {
+					t.Skip()
+				}
+				step := op{Kind: kind}
+				if kind == "put" {
+					step.Value = fuzz.Draw(t, values, "value")
+				}
+				if err := q.apply(step); err != nil {
+					o.found = true
+					t.Fatal(err)
+				}
+			}
+		}
+		fuzz.Machine{Actions: actions}.Run(t)
+	}, fuzz.Seed(seed.Seed(root)))
+	if lines := stepLine.FindAllStringSubmatch(caught.Report.String(), -1); lines != nil {
+		o.steps, _ = strconv.Atoi(lines[len(lines)-1][1]) // the pattern admits only digits
 	}
 	return o
 }
@@ -81,7 +118,7 @@ func withRepeat(t *testing.T, p problem, root int) (o outcome) {
 					step.Value = rapid.Int().Draw(t, "value")
 				}
 				if err := q.apply(step); err != nil {
-					o.steps = steps // its last failure is the one that it reports
+					o.found, o.steps = true, steps // its last failure is the one that it reports
 					t.Fatal(err)
 				}
 			}
@@ -97,10 +134,10 @@ type score struct{ found, fewest, bodies int }
 func (s style) score(t *testing.T, p problem, runs int) (sum score) {
 	for root := range runs {
 		o := s.run(t, p, root+1)
-		if o.steps == 0 {
+		if !o.found {
 			continue
 		}
-		if o.steps < len(p.shortest) {
+		if o.steps < len(p.shortest) && *shrink {
 			t.Errorf("%s: %s fails in %d steps, which is under the fewest", p.name, s.name, o.steps)
 		}
 		sum.found, sum.bodies = sum.found+1, sum.bodies+o.bodies
@@ -109,6 +146,16 @@ func (s style) score(t *testing.T, p problem, runs int) (sum score) {
 		}
 	}
 	return sum
+}
+
+func TestEachStyleFindsAndShrinks(t *testing.T) {
+	for _, p := range problems[1:] { // the first takes seconds to shrink
+		for _, s := range ourStyles {
+			if sum := s.score(t, p, 3); sum.fewest < 3 {
+				t.Errorf("%s, with %s: %+v in 3 runs", p.name, s.name, sum)
+			}
+		}
+	}
 }
 
 func TestTable(t *testing.T) {

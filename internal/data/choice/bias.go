@@ -1,87 +1,121 @@
 package choice
 
 import (
+	"slices"
+
 	"github.com/compono-go/compono/internal/data/mix"
 	"github.com/compono-go/compono/seed"
 )
 
-// Bias is the temperament of one case: how large it is, which kinds of value it
-// favours, and a small pool of values that its leaves may repeat. A bug that
-// needs many things of one kind at once is rare under an even mixture, and
-// common in the cases that favour that kind.
+// Bias is what all the choices of one case have in common: how large the case is,
+// which kinds of value it favours, and which values its leaves may repeat. It comes
+// from the root seed alone, so choices can agree without reading each other.
 type Bias uint64
 
-// A trait is one aspect of a mood, held in four of its bits.
-type trait uint
-
-const (
-	size trait = iota
-	echoes
-	nils
-	lengths
-	numberStyle
-	textStyle
-	swarm
-	traits
-)
-
-// BiasOf returns the temperament of the case that has the given root seed.
+// BiasOf returns the bias of the case that has the given root seed.
 func BiasOf(root seed.Seed) Bias {
 	r := mix.Split(root ^ 0x6d6f6f64)
 	return Bias(r.Next())
 }
 
-func (m Bias) level(t trait) int { return int(m >> (4 * t) & 15) }
+// A trait is one aspect of a bias. Its value is the position of its seven bits.
+// The three lowest bits of a bias are the size budget.
+type trait uint
 
-var rooms = [8]int{8, 8, 16, 32, 32, 64, 64, 128}
-
-// Budget returns the size allowance of the root value.
-func (m Bias) Budget() int { return rooms[m.level(size)%8] }
-
-// style picks one of 16 styles. Half of all cases have a favourite, which they
-// use three times in four.
-func (m Bias) style(t trait, r *mix.Split) int {
-	bits := r.Next()
-	if m>>(4*traits+t)&1 == 1 && bits>>4&3 != 0 {
-		return m.level(t)
-	}
-	return int(bits & 15)
-}
-
-// Rates are in 16ths.
-var (
-	echoRates = [8]uint64{0, 0, 0, 0, 1, 3, 8, 14}
-	nilRates  = [8]uint64{0, 1, 1, 2, 2, 3, 4, 8}
+const (
+	shapeTrait trait = 3 + 7*iota
+	poolTrait
+	nilTrait
+	anchorTrait
+	phaseTrait
+	favouriteTrait
+	numberTrait
+	textTrait
 )
 
-func (m Bias) wantsNil(r *mix.Split) bool { return r.Next()&15 < nilRates[m.level(nils)%8] }
+// below returns the case's value of a trait, as a number from 0 to n-1.
+func (b Bias) below(t trait, n int) int { return int(b>>t&127) * n >> 7 }
 
-// echo may point r at one of the case's pool of three streams, so that leaves
-// come out equal without reading each other. miss is by how much this leaf
-// should then differ from the pool's value.
-func (m Bias) echo(r *mix.Split) (echoed bool, miss int64) {
-	rate := echoRates[m.level(echoes)%8]
-	if rate == 0 {
-		return false, 0
-	}
-	bits := r.Next()
-	if bits&15 >= rate {
-		return false, 0
-	}
-	pool := mix.Split(uint64(m) + [8]uint64{5: 1, 6: 1, 7: 2}[bits>>4&7])
-	*r = mix.Split(pool.Next())
-	return true, [16]int64{1, 1, -1, -1, 2}[bits>>8&15]
+// shared returns random numbers that are the same wherever a case asks for them.
+func (b Bias) shared(t trait, nth int) mix.Split {
+	r := mix.Split(uint64(b) + uint64(t)<<32 + uint64(nth))
+	return mix.Split(r.Next())
 }
 
-// pick chooses one of n alternatives. A quarter of all cases avoid about half
-// of them, which gives long runs of a few operations.
-func (m Bias) pick(r *mix.Split, n int) int {
-	i := r.Below(n)
-	if m.level(swarm) >= 4 {
-		return i
+// smallestBudget is the least that a root value has. Anything less is inside a
+// collection or a broad type, or is being built again because it was too large.
+const smallestBudget = 8
+
+// budgets must not change: a pinned recipe can leave out a length that a filter
+// forces, and the search for that length is bounded by the budget.
+var budgets = [8]int{smallestBudget, smallestBudget, 16, 32, 32, 64, 64, 128}
+
+// Budget returns the size budget of the root value.
+func (b Bias) Budget() int { return budgets[b&7] }
+
+func (b Bias) hasSmallBudget() bool { return b.Budget() <= 2*smallestBudget }
+
+func (b Bias) isLong() bool { return b.hasSmallBudget() && b.below(shapeTrait, 100) < longCase }
+
+// Spine returns the [Place.Spine] of the root value: 0, or in a deep case 8 to 64.
+func (b Bias) Spine() int {
+	if !b.hasSmallBudget() || b.below(shapeTrait, 100) < 100-deepCase {
+		return 0
 	}
-	for try := 0; try < 3 && m>>(48+i%16)&1 == 1; try++ {
-		i = r.Below(n)
+	r := b.shared(shapeTrait, 0)
+	return 8 + r.Below(57)
+}
+
+func (b Bias) wantsNil(r *mix.Split) bool {
+	return chance(r, nilRates[b.below(nilTrait, len(nilRates))])
+}
+
+// chance reports true in so many percent of its calls.
+func chance(r *mix.Split, percent int) bool { return r.Below(100) < percent }
+
+// A mixture lists styles by their numbers, each as many times as it weighs.
+type mixture []uint8
+
+// newMixture takes the weight of style 0, of style 1, and so on.
+func newMixture(weights ...int) (m mixture) {
+	for style, weight := range weights {
+		m = append(m, slices.Repeat(mixture{uint8(style)}, weight)...)
 	}
-	return i
+	return m
+}
+
+func (m mixture) pick(r *mix.Split) int { return int(m[r.Below(len(m))]) }
+
+// style picks from a mixture, or takes the case's favourite, which the trait t holds.
+func (b Bias) style(r *mix.Split, m mixture, t trait) int {
+	if b.below(favouriteTrait, 100) < favouriteCase && chance(r, followsFavourite) {
+		return int(m[b.below(t, len(m))])
+	}
+	return m.pick(r)
+}
+
+// pool may replace a leaf's random numbers with those of a value in the case's pool.
+// Leaves of one domain that take the same ones come out equal. miss is by how much
+// this leaf should then differ from the pool's value.
+func (b Bias) pool(r *mix.Split) (pooled bool, miss int64) {
+	roll, which := b.below(poolTrait, 100), 0
+	switch {
+	case roll >= 100-constantCase && !chance(r, strays):
+	case roll >= pooledCase || !chance(r, poolRates[roll%len(poolRates)]):
+		return false, 0
+	default:
+		which = [...]int{0, 0, 0, 0, 0, 1, 1, 2}[r.Below(8)]
+		if chance(r, nearMiss) {
+			miss = [...]int64{1, 1, -1, -1, 2}[r.Below(5)]
+		}
+	}
+	*r = b.shared(poolTrait, which)
+	return true, miss
+}
+
+// logUniform returns a number from least up to least doubled so many times. Each
+// doubling is as likely as another.
+func logUniform(r *mix.Split, least, doublings int) int {
+	n := least << r.Below(doublings)
+	return n + r.Below(n+1)
 }

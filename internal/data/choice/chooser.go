@@ -46,18 +46,25 @@ type Step struct {
 type Place struct {
 	// Seed is the root seed forked along the position.
 	Seed seed.Seed
-	// Bias is the temperament of the whole case.
+	// Bias is what all the choices of the case have in common.
 	Bias Bias
-	// Budget is the size allowance. Each level of collection or recursion has less.
+	// Budget is the size budget: about the most elements that a collection here may have.
+	// Each level of collection or recursion has less.
 	Budget int
 	// Depth counts the ancestors whose type was under construction already.
 	Depth int
+	// Item is the position in the innermost collection or list of steps, from 1.
+	// Outside any it is 0.
+	Item int
+	// Spine is how many more levels a recursion is to have, whatever the budget. It is
+	// 0 except along one branch of each recursive value, in a few cases.
+	Spine int
 	// Attempt counts the rejections so far of all the enclosing values that are
 	// being retried. A retry asks again at the same path, with no new Enter.
 	Attempt int
 	// SimplestOnly asks for the simplest value, to end a recursion that only a Func steers.
 	SimplestOnly bool
-	// OverBudget is set once the value is too large even with no room. What may be
+	// OverBudget is set once the value is too large even with no budget. What may be
 	// nil or empty then is.
 	OverBudget bool
 }

@@ -41,7 +41,7 @@ type Domain struct {
 	// Position marks a Uint that is an index into a list which the body supplies, so
 	// that its Max changes from one run to the next.
 	Position bool
-	// Fixture asks for fixture values, without edge cases or temperament.
+	// Fixture asks for fixture values, which have no edge cases and ignore the case's bias.
 	Fixture bool
 	// Wider, if set, is what a recipe may pin here. Fixture values and fake ones
 	// guide generation and shrinking, but a recipe may hold any value of the type.
@@ -52,7 +52,7 @@ type Domain struct {
 
 // Language is a set of strings, such as those that match a regexp.
 type Language interface {
-	Sample(r *mix.Split, room int) string
+	Sample(r *mix.Split, budget int) string
 	Contains(s string) bool
 	Simplest() string
 	// String describes the set in a message, as in "a match of [a-z]+".

@@ -45,9 +45,9 @@ func (d *Domain) Grid() (Grid, bool) {
 	case s.hi-s.lo <= 1<<20:
 		return Grid{first: d.Min, last: d.Max}, true
 	case s.hi-s.origin >= FixtureMax:
-		return Grid{first: (s.origin + 1) ^ s.bias, last: (s.origin + FixtureMax) ^ s.bias}, true
+		return Grid{first: (s.origin + 1) ^ s.shift, last: (s.origin + FixtureMax) ^ s.shift}, true
 	default:
-		return Grid{first: (s.origin - FixtureMax) ^ s.bias, last: (s.origin - 1) ^ s.bias}, true
+		return Grid{first: (s.origin - FixtureMax) ^ s.shift, last: (s.origin - 1) ^ s.shift}, true
 	}
 }
 
@@ -61,7 +61,7 @@ func (s *Grid) Sample(at seed.Seed) uint64 {
 	return n
 }
 
-func (d *Domain) tameBits(at seed.Seed) uint64 {
+func (d *Domain) fixtureBits(at seed.Seed) uint64 {
 	steps, ok := d.Grid()
 	switch r := mix.Split(at); {
 	case !ok:
@@ -82,7 +82,7 @@ func (d *Domain) FixtureSize() int {
 	return min(max(size, int(d.Min)), int(d.Max))
 }
 
-func appendTame(buf []byte, r *mix.Split, size int) []byte {
+func appendFixture(buf []byte, r *mix.Split, size int) []byte {
 	end := len(buf) + size
 	for len(buf) < end {
 		buf = binary.LittleEndian.AppendUint64(buf, FixtureWord(r.Next()))
@@ -90,8 +90,8 @@ func appendTame(buf []byte, r *mix.Split, size int) []byte {
 	return buf[:end]
 }
 
-// tameBytes maps a random byte to a letter or a digit.
-var tameBytes = func() (table [256]byte) {
+// fixtureBytes maps a random byte to a letter or a digit.
+var fixtureBytes = func() (table [256]byte) {
 	for i := range table {
 		table[i] = alnum[i%len(alnum)]
 	}
@@ -100,7 +100,7 @@ var tameBytes = func() (table [256]byte) {
 
 // FixtureWord turns 64 random bits into eight letters or digits, little-endian.
 func FixtureWord(x uint64) uint64 {
-	t := &tameBytes
+	t := &fixtureBytes
 	return uint64(t[byte(x)]) | uint64(t[byte(x>>8)])<<8 | uint64(t[byte(x>>16)])<<16 | uint64(t[byte(x>>24)])<<24 |
 		uint64(t[byte(x>>32)])<<32 | uint64(t[byte(x>>40)])<<40 | uint64(t[byte(x>>48)])<<48 | uint64(t[x>>56])<<56
 }

@@ -14,44 +14,62 @@ var floatEdges = [...]float64{
 	math.MaxFloat32, math.SmallestNonzeroFloat32, math.MaxFloat64, math.SmallestNonzeroFloat64, 0x1p-1022,
 }
 
-func (d *Domain) sampleFloat(r *mix.Split, mood Bias) float64 {
-	_, miss := mood.echo(r)
-	f := d.round(d.huntFloat(r, mood))
-	if !d.allowsFloat(f) {
+// The styles of float, in the order of floatStyles.
+const (
+	wholeStyle = iota
+	decimalStyle
+	floatBoundaryStyle
+	specialStyle
+	edgeStyle
+	fractionStyle
+	anyScaleStyle
+)
+
+var floatStyles = newMixture(wholeFloat, decimalFloat, boundaryFloat, specialFloat, edgeFloat, fractionFloat, anyScaleFloat, anyFloat)
+
+func (d *Domain) sampleFloat(r *mix.Split, bias Bias) float64 {
+	_, miss := bias.pool(r)
+	f := d.round(d.floatInStyle(r, bias.style(r, floatStyles, numberTrait)))
+	lo, hi := d.FloatBounds()
+	if isNarrow := !d.NonFinite && hi-lo < 1e30; !d.allowsFloat(f) || isNarrow && chance(r, evenInNarrowRange) {
 		f = d.uniformFloat(r)
 	}
-	if near := d.adjacent(f, miss); miss != 0 && d.allowsFloat(near) {
+	if miss == 0 {
+		return f
+	}
+	if near := d.adjacent(f, miss); d.allowsFloat(near) {
 		return near
 	}
 	return f
 }
 
-func (d *Domain) huntFloat(r *mix.Split, mood Bias) float64 {
-	lo, hi := d.FloatBounds()
-	style, coins := mood.style(numberStyle, r), r.Next()
-	sign := [4]float64{-1, 1, 1, 1}[coins&3]
-	switch {
-	case !d.NonFinite && coins>>2&1 == 0 && hi-lo < 1e30:
-		return d.uniformFloat(r)
-	case style < 3:
-		return sign * float64(r.UpTo([3]uint64{2, 10, 1000}[style]))
-	case style < 7:
-		return sign * float64(r.UpTo(10_000)) / [4]float64{4, 10, 100, 1000}[style-3]
-	case style == 7:
-		return [4]float64{lo, hi, d.adjacent(lo, 1), d.adjacent(hi, -1)}[coins>>3&3]
-	case style == 8:
-		return [4]float64{math.Float64frombits(0x7ff8 << 48), math.Inf(1), math.Inf(-1), math.Copysign(0, -1)}[coins>>3&3]
-	case style < 11:
-		return sign * floatEdges[r.Below(len(floatEdges))]
-	case style < 13:
-		return sign * r.Fraction()
-	case style < 15:
-		return sign * math.Ldexp(r.Fraction(), r.Below(96)-32)
-	case d.Width == 32:
-		return Widen(math.Float32frombits(uint32(r.Next())))
-	default:
-		return math.Float64frombits(r.Next())
+// floatInStyle returns a float that may lie outside the domain.
+func (d *Domain) floatInStyle(r *mix.Split, style int) float64 {
+	sign := 1.0
+	if chance(r, negative) {
+		sign = -1
 	}
+	switch style {
+	case wholeStyle:
+		return sign * float64(r.UpTo([...]uint64{2, 10, 1000}[r.Below(3)]))
+	case decimalStyle:
+		return sign * float64(r.UpTo(10_000)) / [...]float64{4, 10, 100, 1000}[r.Below(4)]
+	case floatBoundaryStyle:
+		lo, hi := d.FloatBounds()
+		return [...]float64{lo, hi, d.adjacent(lo, 1), d.adjacent(hi, -1)}[r.Below(4)]
+	case specialStyle:
+		return [...]float64{math.Float64frombits(0x7ff8 << 48), math.Inf(1), math.Inf(-1), math.Copysign(0, -1)}[r.Below(4)]
+	case edgeStyle:
+		return sign * floatEdges[r.Below(len(floatEdges))]
+	case fractionStyle:
+		return sign * r.Fraction()
+	case anyScaleStyle:
+		return sign * math.Ldexp(r.Fraction(), r.Below(96)-32)
+	}
+	if d.Width == 32 {
+		return Widen(math.Float32frombits(uint32(r.Next())))
+	}
+	return math.Float64frombits(r.Next())
 }
 
 func (d *Domain) uniformFloat(r *mix.Split) float64 {

@@ -32,7 +32,7 @@ func (d *Domain) Nth(k int) Value {
 		v.Bits = uint64(k % 2)
 	case Int, Uint, Instant, Length:
 		s := d.span()
-		v.Bits = s.nth(uint64(k)) ^ s.bias
+		v.Bits = s.nth(uint64(k)) ^ s.shift
 	case Float:
 		v = FloatValue(d.nthFloat(k))
 	case Text, Bytes:
@@ -115,7 +115,7 @@ func (d *Domain) Nearest(v Value) (Value, bool) {
 func (d *Domain) clampInteger(v Value) uint64 {
 	switch s := d.span(); {
 	case v.Kind.Signed() == d.Kind.Signed() || v.Int() >= 0:
-		return min(max(v.Bits^s.bias, s.lo), s.hi) ^ s.bias
+		return min(max(v.Bits^s.shift, s.lo), s.hi) ^ s.shift
 	case v.Kind.Signed():
 		return d.Min
 	default:

@@ -14,40 +14,47 @@ func (d *Domain) SampleBits(at *Place) uint64 {
 	case at.SimplestOnly:
 		return d.Nth(at.Attempt).Bits
 	case d.Fixture:
-		return d.tameBits(at.Seed)
+		return d.fixtureBits(at.Seed)
 	case d.Kind == Bool:
-		return r.Next() >> 63
+		return uint64(d.alternative(&r, at, 2))
 	case d.Kind == Float:
 		return math.Float64bits(d.sampleFloat(&r, at.Bias))
 	}
 	s := d.span()
-	_, miss := at.Bias.echo(&r)
-	n := s.hunt(&r, at.Bias)
-	if near := n + uint64(miss); s.holds(near) && near > n == (miss > 0) {
-		n = near
+	_, miss := at.Bias.pool(&r)
+	if width := s.hi - s.lo; width < 16 { // often the kind of an operation
+		return s.add(s.lo+uint64(d.alternative(&r, at, int(width)+1)), miss) ^ s.shift
 	}
-	return n ^ s.bias
+	return s.add(s.sample(&r, at.Bias), miss) ^ s.shift
 }
 
-// A span is a range of integers, shifted by bias so that signed and unsigned
-// ones order alike. Its origin is the simplest of them.
-type span struct{ lo, origin, hi, bias uint64 }
+// A span is a range of integers. Signed ones are shifted by 2^63, so that they order
+// as unsigned ones do. Its origin is the simplest of them.
+type span struct{ lo, origin, hi, shift uint64 }
 
 func (d *Domain) span() span {
-	var bias uint64
+	var shift uint64
 	if d.Kind.Signed() {
-		bias = 1 << 63
+		shift = 1 << 63
 	}
-	lo, hi := d.Min^bias, d.Max^bias
-	return span{lo, min(max(bias, lo), hi), hi, bias}
+	lo, hi := d.Min^shift, d.Max^shift
+	return span{lo, min(max(shift, lo), hi), hi, shift}
 }
 
 func (s span) holds(n uint64) bool { return s.lo <= n && n <= s.hi }
 
 func (s span) uniform(r *mix.Split) uint64 { return s.lo + r.UpTo(s.hi-s.lo) }
 
-// away returns the number at a distance from the origin. It turns round if there
-// is no room on that side, and wraps if there is too little.
+// add returns n+delta, or n if the sum is outside the span.
+func (s span) add(n uint64, delta int64) uint64 {
+	if sum := n + uint64(delta); s.holds(sum) && sum > n == (delta > 0) {
+		return sum
+	}
+	return n
+}
+
+// away returns the number at a distance from the origin. It takes the other side if
+// the span has nothing on this one, and wraps if the side is too short.
 func (s span) away(distance uint64, down bool) uint64 {
 	side := s.hi - s.origin
 	if down = s.origin > s.lo && down || side == 0; down {
@@ -62,44 +69,78 @@ func (s span) away(distance uint64, down bool) uint64 {
 	return s.origin + distance
 }
 
-// hunt favours the numbers that programs get wrong.
-func (s span) hunt(r *mix.Split, mood Bias) uint64 {
-	style, coins := mood.style(numberStyle, r), r.Next()
-	down, nudge := coins&3 == 0, coins>>2&0xff%3
-	switch width := s.hi - s.lo; {
-	case width < 16 && coins>>10&7 != 0, width <= 1<<16 && coins>>10&1 == 0:
+// The styles of integer, in the order of integerStyles.
+const (
+	smallStyle = iota
+	mediumStyle
+	boundaryStyle
+	powerOfTwoStyle
+	powerOfTenStyle
+	anyWidthStyle
+)
+
+var integerStyles = newMixture(smallInteger, mediumInteger, boundaryInteger, powerOfTwo, powerOfTen, anyWidthInteger, anyInteger)
+
+func (s span) sample(r *mix.Split, bias Bias) uint64 {
+	switch {
+	case s.hi-s.lo <= 1<<16 && chance(r, evenInNarrowRange):
 		return s.uniform(r)
-	case style < 4:
-		return s.away(r.UpTo([4]uint64{2, 5, 10, 20}[style]), down)
-	case style < 7:
-		return s.away(r.UpTo([3]uint64{100, 1000, 10_000}[style-4]), down)
-	case style < 9 && coins&1 == 0:
-		return s.lo + min(nudge&(coins>>13), width)
-	case style < 9:
-		return s.hi - min(nudge&(coins>>13), width)
-	case style < 11:
-		return s.landmark(r, down, nudge)
-	case style < 14:
-		return s.away(r.Next()>>(64-r.Below(bits.Len64(width)+1)), coins&1 == 0)
+	case bias.below(anchorTrait, 100) < anchoredCase && chance(r, followsAnchor):
+		return s.nearAnchor(r, bias)
+	default:
+		return s.inStyle(r, bias.style(r, integerStyles, numberTrait))
+	}
+}
+
+// nearAnchor returns the case's anchor with other low bits: from 2 to 16 of them,
+// which is the same for the whole case.
+func (s span) nearAnchor(r *mix.Split, bias Bias) uint64 {
+	shared := bias.shared(anchorTrait, 0)
+	lowBits := uint64(4)<<shared.Below(15) - 1
+	if n := s.uniform(&shared) ^ r.Next()&lowBits; s.holds(n) {
+		return n
+	}
+	return s.uniform(r)
+}
+
+func (s span) inStyle(r *mix.Split, style int) uint64 {
+	switch style {
+	case smallStyle:
+		return s.away(r.UpTo([...]uint64{2, 5, 10, 20}[r.Below(4)]), chance(r, negative))
+	case mediumStyle:
+		return s.away(r.UpTo([...]uint64{100, 1000, 10_000}[r.Below(3)]), chance(r, negative))
+	case boundaryStyle:
+		boundaries := [...]uint64{s.lo, s.lo, s.lo + 1, s.hi, s.hi, s.hi - 1, s.origin, s.add(s.origin, 1), s.add(s.origin, -1)}
+		return boundaries[r.Below(len(boundaries))]
+	case powerOfTwoStyle:
+		exponent := r.Below(s.magnitudeBits())
+		if r.Below(2) == 0 { // the limits of the narrower integers, and of a float64's
+			exponent = min([...]int{7, 8, 15, 16, 31, 32, 53, 63}[r.Below(8)], s.magnitudeBits()-1)
+		}
+		return s.beside(r, 1<<exponent)
+	case powerOfTenStyle:
+		// The larger of two exponents, since other styles reach the small powers.
+		exponents := s.magnitudeBits()*3/10 + 1
+		return s.beside(r, uint64(math.Pow10(max(r.Below(exponents), r.Below(exponents)))))
+	case anyWidthStyle:
+		return s.away(r.Next()>>(64-r.Below(bits.Len64(s.hi-s.lo)+1)), r.Below(2) == 0)
 	default:
 		return s.uniform(r)
 	}
 }
 
-// landmark returns a power of two or ten, or a neighbour of one.
-func (s span) landmark(r *mix.Split, down bool, nudge uint64) uint64 {
-	reach := max(bits.Len64(max(s.hi, s.bias)-s.bias), bits.Len64(s.bias-min(s.lo, s.bias)), 1)
-	power := uint64(1) << r.Below(reach)
-	switch r.Below(4) {
-	case 0:
-		power = uint64(math.Pow10(r.Below(reach*3/10 + 1)))
-	case 1:
-		power = 1 << min([8]int{7, 8, 15, 16, 31, 32, 53, 63}[r.Below(8)], reach-1)
-	}
-	distance := power + nudge - 1
-	n := s.bias + distance
-	if down && s.bias != 0 {
-		n = s.bias - distance
+// magnitudeBits returns how many bits the number has that is farthest from zero.
+func (s span) magnitudeBits() int {
+	// The least int8 is -128, but 8 bits would give powers that only it can hold.
+	return max(bits.Len64(max(s.hi, s.shift)-s.shift), bits.Len64(s.shift-min(s.lo+1, s.shift)), 1)
+}
+
+// beside returns a power, or a number next to it, with either sign.
+func (s span) beside(r *mix.Split, power uint64) uint64 {
+	distance, down := power+[...]uint64{0, 1, 1, 2}[r.Below(4)]-1, chance(r, negative)
+	n := s.shift + distance
+	if down && s.shift != 0 {
+		n = s.shift - distance
 	}
 	if s.holds(n) {
 		return n

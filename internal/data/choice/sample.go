@@ -57,30 +57,36 @@ func (d *Domain) sampleOption(r *mix.Split, at *Place) int {
 	if d.Fixture {
 		return r.Below(len(d.Options))
 	}
-	at.Bias.echo(r)
-	return at.Bias.pick(r, len(d.Options))
+	at.Bias.pool(r)
+	return d.alternative(r, at, len(d.Options))
 }
 
-// A tamer is a Language that knows which of its strings suit a fixture.
-type tamer interface{ SampleFixture(r *mix.Split) string }
+// A fixtureLanguage knows which of its strings suit a fixture.
+type fixtureLanguage interface{ SampleFixture(r *mix.Split) string }
 
 func (d *Domain) sampleLanguage(at *Place) string {
-	r, room := mix.Split(at.Seed), at.Budget
-	if tamer, ok := d.Language.(tamer); ok && d.Fixture {
-		return tamer.SampleFixture(&r)
+	r, budget := mix.Split(at.Seed), at.Budget
+	if language, ok := d.Language.(fixtureLanguage); ok && d.Fixture {
+		return language.SampleFixture(&r)
 	}
 	if d.Fixture {
-		room = FixtureText
-	} else if echoed, _ := at.Bias.echo(&r); echoed {
-		room = pooledRoom
+		budget = FixtureText
+	} else if pooled, _ := at.Bias.pool(&r); pooled {
+		budget = pooledBudget
 	}
-	return d.Language.Sample(&r, room)
+	return d.Language.Sample(&r, budget)
 }
 
-// deeper decides whether to follow a way that leads back to an enclosing type.
-// The chance falls with the room, and the room with each level, so recursion
-// ends however many such ways a type has.
-func (d *Domain) deeper(r *mix.Split, at *Place) bool {
+// onSpine reports whether a choice must lead to one more level of a deep branch.
+func (d *Domain) onSpine(at *Place) bool {
+	return d.Cyclic && at.Spine > 0 && at.Attempt == 0 && !d.Fixture && !at.OverBudget
+}
+
+// recurses decides whether to follow a way that leads back to an enclosing type.
+// The chance falls with the size budget, and the budget with each level, so a
+// recursion ends however many such ways a type has.
+func (d *Domain) recurses(r *mix.Split, at *Place) bool {
+	const evenBudget = 16 // at this budget a way is followed half the time
 	switch {
 	case at.Budget == 0:
 		return false
@@ -89,7 +95,7 @@ func (d *Domain) deeper(r *mix.Split, at *Place) bool {
 	case at.Depth == 0:
 		return r.Below(at.Budget+1) > 0
 	default:
-		return r.Below(at.Budget+16) >= 16
+		return r.Below(at.Budget+evenBudget) >= evenBudget
 	}
 }
 
@@ -101,12 +107,17 @@ func (d *Domain) SampleNil(at *Place) bool {
 		return false
 	case at.SimplestOnly:
 		return at.Attempt == 0
-	case at.OverBudget && at.Attempt == 0, d.Cyclic && !d.deeper(r, at):
+	case d.onSpine(at):
+		return false
+	case at.OverBudget && at.Attempt == 0, d.Cyclic && !d.recurses(r, at):
 		return true
 	default:
 		return !d.Fixture && (!d.Cyclic || at.Depth == 0) && at.Bias.wantsNil(r)
 	}
 }
+
+// fewLengths is up to how many allowed lengths are chosen evenly.
+const fewLengths = 16
 
 // SampleLength is [Domain.Sample] for a Length. It gives -1 for nil.
 func (d *Domain) SampleLength(at *Place) int {
@@ -114,55 +125,61 @@ func (d *Domain) SampleLength(at *Place) int {
 	switch {
 	case at.SimplestOnly:
 		return min(lo+at.Attempt, hi)
-	case at.OverBudget && at.Attempt == 0, d.Cyclic && !d.deeper(r, at), !d.Fixture && at.Bias.wantsNil(r):
-		if d.Nilable && r.Next()&3 != 0 {
+	case d.onSpine(at):
+		return min(max(lo, 1+r.Below(2)), hi)
+	case !d.Fixture && !d.Cyclic && hi != MaxLength && hi-lo <= 256*at.Budget && chance(r, statedBound):
+		return max(lo, hi-r.Below(2))
+	case d.mayBeLong(at) && at.Bias.isLong() && hi-lo > fewLengths:
+		return min(lo+logUniform(r, 16, 4), hi)
+	case d.mayBeLong(at) && d.Operations && chance(r, longOperations):
+		return min(lo+logUniform(r, 8, 3), hi)
+	case at.OverBudget && at.Attempt == 0, d.Cyclic && !d.recurses(r, at), !d.Fixture && at.Bias.wantsNil(r):
+		if d.Nilable && r.Next()&3 != 0 { // nil is three times as likely as empty
 			return -1
 		}
 		return lo
 	case d.Fixture:
 		return min(max(FixtureLength, lo), hi)
 	}
-	reach := max(at.Budget, 1)
+	limit := min(hi-lo, max(at.Budget, 1))
 	if d.Cyclic {
-		reach = min(reach, 2+at.Budget/8)
-	} else if hi != MaxLength && at.Budget > 0 && hi-lo <= 256*reach && r.Below(16) == 0 {
-		// A stated bound is worth reaching, whatever the room.
-		return hi - r.Below(min(hi-lo, 1)+1)
+		limit = min(limit, 2+at.Budget/8)
 	}
-	return lo + sampleCount(r, min(hi-lo, reach), at.Bias.level(lengths) < 2 || hi-lo <= 16)
+	if hi-lo <= fewLengths {
+		return lo + r.Below(limit+1)
+	}
+	limit = min(limit, [...]int{4, 8, 16, 64}[lengthReaches.pick(r)])
+	return lo + 1 + r.Below(limit) // nil and empty had their chance above
 }
 
-// sampleCount returns a number up to limit: any with equal chance if even is
-// set, and otherwise mostly a small one.
-func sampleCount(r *mix.Split, limit int, even bool) int {
-	if !even && limit > 4 {
-		limit = min(limit, [16]int{4, 4, 4, 4, 4, 4, 4, 4, 4, 8, 8, 8, 8, 16, 16, 64}[r.Below(16)])
-	}
-	n := r.Below(limit + 1)
-	if n == 0 && !even {
-		n = r.Below(limit + 1) // the mood already makes empty values common
-	}
-	return n
+// mayBeLong reports whether a collection may ignore the size budget. Only an outermost
+// one may, so that lengths do not multiply.
+func (d *Domain) mayBeLong(at *Place) bool {
+	return !d.Fixture && !d.Cyclic && at.Item == 0 && at.Depth == 0 && at.Budget >= smallestBudget
 }
 
 func (d *Domain) sampleVariant(at *Place) Value {
-	r, mood := stream(at, variantStream), at.Bias
-	if d.Fixture {
-		mood = ^Bias(0) // avoids nothing
-	} else if d.Nilable && mood.wantsNil(r) {
+	r, onSpine := stream(at, variantStream), d.onSpine(at)
+	var i int
+	switch {
+	case d.Fixture:
+		i = r.Below(len(d.Variants))
+	case d.Nilable && !onSpine && at.Bias.wantsNil(r):
 		return Value{}
+	default:
+		i = d.alternative(r, at, len(d.Variants))
 	}
-	i := mood.pick(r, len(d.Variants))
-	if !d.Cyclic || at.Depth == 0 && at.Budget > 0 {
+	if !d.Cyclic || !onSpine && at.Depth == 0 && at.Budget > 0 {
 		return d.Variant(i)
 	}
+	// Decide whether to go deeper, and then find a variant that does so or does not.
 	lowest := d.Variants[d.lowestVariant()]
-	descend := d.deeper(r, at) && r.Below(4) > 0
-	if !descend && lowest.Cyclic && d.Nilable && (at.Budget == 0 || d.Fixture) {
+	deeper := onSpine || d.recurses(r, at) && r.Below(4) > 0
+	if !deeper && lowest.Cyclic && d.Nilable && (at.Budget == 0 || d.Fixture) {
 		return Value{}
 	}
 	fits := func(v Alternative) bool {
-		if descend {
+		if deeper {
 			return v.Cyclic
 		}
 		return !v.Cyclic || lowest.Cyclic && v.Height == lowest.Height

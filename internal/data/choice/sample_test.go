@@ -20,7 +20,7 @@ func floats(lo, hi float64, width int) *choice.Domain {
 	return &choice.Domain{Kind: choice.Float, Min: math.Float64bits(lo), Max: math.Float64bits(hi), Width: width}
 }
 
-func anyFloat() *choice.Domain {
+func allFloats() *choice.Domain {
 	d := floats(-math.MaxFloat64, math.MaxFloat64, 64)
 	d.NonFinite = true
 	return d
@@ -33,7 +33,7 @@ func domains() map[string]*choice.Domain {
 		"uint64":      {Kind: choice.Uint, Max: math.MaxUint64, Width: 64},
 		"high uint":   {Kind: choice.Uint, Min: 1 << 63, Max: math.MaxUint64, Width: 64},
 		"bool":        {Kind: choice.Bool},
-		"float":       anyFloat(),
+		"float":       allFloats(),
 		"unit":        floats(0, 1, 64),
 		"narrow":      floats(0.25, 0.5, 32),
 		"huge":        floats(1e300, math.MaxFloat64, 64),
@@ -53,8 +53,8 @@ func domains() map[string]*choice.Domain {
 func samples(d *choice.Domain, count int) []choice.Value {
 	values := make([]choice.Value, count)
 	for i := range values {
-		mood := choice.BiasOf(seed.Seed(i))
-		values[i] = d.Sample(&choice.Place{Seed: seed.Seed(i).Fork(seed.Elem(0)), Bias: mood, Budget: mood.Budget() >> (i % 7), Depth: i % 3})
+		bias := choice.BiasOf(seed.Seed(i))
+		values[i] = d.Sample(&choice.Place{Seed: seed.Seed(i).Fork(seed.Elem(0)), Bias: bias, Budget: bias.Budget() >> (i % 7), Depth: i % 3})
 	}
 	return values
 }
@@ -62,9 +62,9 @@ func samples(d *choice.Domain, count int) []choice.Value {
 func TestEveryAnswerIsInItsDomain(t *testing.T) {
 	all := domains()
 	for name, d := range all {
-		tame := *d
-		tame.Fixture = true
-		answers := append(samples(d, 3000), samples(&tame, 300)...)
+		fixture := *d
+		fixture.Fixture = true
+		answers := append(samples(d, 3000), samples(&fixture, 300)...)
 		for k := range 300 {
 			answers = append(answers, d.Nth(k))
 		}

@@ -1,14 +1,15 @@
 package choice
 
 import (
+	"slices"
 	"unicode/utf8"
 
 	"github.com/compono-go/compono/internal/data/mix"
 )
 
-// pooledRoom stands in for the room of an echoed string, which must come out
-// the same at every depth.
-const pooledRoom = 8
+// pooledBudget is the size budget of a string from the case's pool, which must come
+// out the same at every depth. No string has less.
+const pooledBudget = 8
 
 const (
 	lower  = "abcdefghijklmnopqrstuvwxyz"
@@ -18,17 +19,37 @@ const (
 	marks  = "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~"
 )
 
-// The first styles of text draw on an alphabet each.
+// The styles of text, in the order of textStyles. Each of the first has one alphabet.
+const (
+	trickyStyle = len(alphabets) + iota
+	unicodeStyle
+	accentedStyle
+	oneTokenStyle
+	tokensStyle
+	mixedStyle
+)
+
 var alphabets = [...]string{
 	"ab", lower, lower, alnum, alnum, digits, spaces, "ab" + spaces, marks, alnum + marks + spaces,
 }
 
+var textStyles = newMixture(append(
+	slices.Repeat([]int{alphabetText / len(alphabets)}, len(alphabets)),
+	trickyText, unicodeText, accentedText, oneTokenText, tokensText, mixedText)...)
+
+// The styles of binary data, in the order of binaryStyles.
 const (
-	trickyStyle = len(alphabets) + iota
-	unicodeStyle
-	tokenStyle
-	tokensStyle
-	// The rest mix all of the above.
+	filledStyle = iota
+	edgesStyle
+)
+
+var binaryStyles = newMixture(filledBytes, edgeBytes, anyBytes)
+
+// baseLetters and combiningMarks make characters of several runes. Some have a
+// composed form and some do not, and the marks reorder when they are normalized.
+var (
+	baseLetters    = []rune("aeinoAEIZ\u03b1\u0438\u0915")
+	combiningMarks = []rune("\u0300\u0301\u0303\u0307\u0308\u030a\u0323\u0327\u0345\u094d\u20d7\ufe0f")
 )
 
 // trickyRunes break code that assumes one byte, one column or one case mapping.
@@ -51,19 +72,20 @@ func (d *Domain) AppendText(buf []byte, at *Place) []byte {
 		return append(buf, d.Nth(at.Attempt).Text...)
 	}
 	if d.Fixture {
-		return appendTame(buf, &r, d.FixtureSize())
+		return appendFixture(buf, &r, d.FixtureSize())
 	}
-	room, start := max(at.Budget, pooledRoom), len(buf)
-	echoed, miss := at.Bias.echo(&r)
-	if echoed {
-		room = pooledRoom
+	budget, start := max(at.Budget, pooledBudget), len(buf)
+	pooled, miss := at.Bias.pool(&r)
+	if pooled {
+		budget = pooledBudget
 	}
-	style, size := at.Bias.style(textStyle, &r), lo+textSize(&r, hi-lo, room)
-	if d.Kind == Bytes && (lo == hi || r.Next()&3 != 0) {
-		buf = appendBinary(buf, &r, style, size)
+	size := lo + textSize(&r, hi-lo, budget)
+	if d.Kind == Bytes && (lo == hi || !chance(&r, textBytes)) {
+		buf = appendBinary(buf, &r, at.Bias.style(&r, binaryStyles, textTrait), size)
 	} else {
-		buf = appendRunes(buf, &r, style, start+size, start+hi)
+		buf = appendRunes(buf, &r, at.Bias.style(&r, textStyles, textTrait), start+size, start+hi)
 	}
+	// A near miss is the pool's string with one more letter.
 	for len(buf)-start < lo || miss > 0 && len(buf)-start < hi {
 		buf, miss = append(buf, 'a'), 0
 	}
@@ -71,21 +93,21 @@ func (d *Domain) AppendText(buf []byte, at *Place) []byte {
 }
 
 // textSize returns a size up to limit: mostly short, now and then long.
-func textSize(r *mix.Split, limit, room int) int {
-	switch roll := r.Below(64); {
-	case roll < 4 && limit <= 64*room:
-		return limit // a stated bound is worth reaching
-	case roll < len(shortSizes):
-		return min(limit, int(shortSizes[roll]-'0'))
-	case roll < 63:
-		return r.Below(min(limit, 2*room) + 1)
+func textSize(r *mix.Split, limit, budget int) int {
+	switch roll := r.Below(100); {
+	case roll < veryLongText:
+		return r.Below(min(limit, 8*budget) + 1)
+	case roll < veryLongText+longText:
+		return r.Below(min(limit, 2*budget) + 1)
+	case roll < veryLongText+longText+statedBound && limit <= 64*budget:
+		return limit
 	default:
-		return r.Below(min(limit, 8*room) + 1)
+		return min(limit, int(shortSizes[r.Below(len(shortSizes))]-'0'))
 	}
 }
 
-// shortSizes is a table, since a branch on a random number is mispredicted.
-const shortSizes = "2345" + "000000" + "111111111111" + "2222222333333444445555566667777888899"
+// shortSizes lists each size of a short string as often as it is to occur.
+const shortSizes = "000000" + "111111111111" + "22222222333333344444455555566667777888899"
 
 // appendRunes grows buf to the length goal, or a little past it, but never past limit.
 func appendRunes(buf []byte, r *mix.Split, style, goal, limit int) []byte {
@@ -94,8 +116,8 @@ func appendRunes(buf []byte, r *mix.Split, style, goal, limit int) []byte {
 	}
 	for len(buf) < goal {
 		current, before := style, len(buf)
-		if style > tokensStyle {
-			current = r.Below(tokensStyle)
+		if style == mixedStyle {
+			current = textStyles.pick(r)
 		}
 		switch current {
 		case trickyStyle:
@@ -103,14 +125,19 @@ func appendRunes(buf []byte, r *mix.Split, style, goal, limit int) []byte {
 		case unicodeStyle:
 			// A surrogate becomes U+FFFD, which keeps the string valid.
 			buf = utf8.AppendRune(buf, rune(r.Below([4]int{0x100, 0x800, 0x10000, utf8.MaxRune + 1}[r.Below(4)])))
-		case tokenStyle, tokensStyle:
+		case accentedStyle:
+			buf = utf8.AppendRune(buf, baseLetters[r.Below(len(baseLetters))])
+			for range r.Below(3) {
+				buf = utf8.AppendRune(buf, combiningMarks[r.Below(len(combiningMarks))])
+			}
+		case oneTokenStyle, tokensStyle, mixedStyle:
 			buf = append(buf, tokens[r.Below(len(tokens))]...)
 		default:
 			buf = append(buf, alphabets[current][r.Below(len(alphabets[current]))])
 		}
 		if len(buf) > limit {
 			buf = append(buf[:before], alnum[r.Below(len(alnum))])
-		} else if style == tokenStyle {
+		} else if style == oneTokenStyle {
 			break
 		}
 	}
@@ -131,10 +158,10 @@ func appendBinary(buf []byte, r *mix.Split, style, size int) []byte {
 	const edges = "\x00\x00\x01\x7f\x80\xff\xff\n"
 	fill := edges[r.Below(len(edges))]
 	for range size {
-		switch {
-		case style == 0:
+		switch style {
+		case filledStyle:
 			buf = append(buf, fill)
-		case style < 5:
+		case edgesStyle:
 			buf = append(buf, edges[r.Below(len(edges))])
 		default:
 			buf = append(buf, byte(r.Next()))

@@ -99,11 +99,36 @@ func (b *builder) setBudget(budget int) {
 	}
 }
 
-// descend gives the elements of a collection their room, and returns the old one.
-func (b *builder) descend() int {
-	budget := b.at.Budget
-	b.at.Budget = min(budget, max(budget/3, 3))
-	return budget
+// around is the part of a place that the elements of a collection change.
+type around struct{ budget, item, spine int }
+
+// descend gives the elements of a collection their size budget. Call [builder.atItem]
+// before each element, and [builder.ascend] after the last.
+func (b *builder) descend() around {
+	outer := around{b.at.Budget, b.at.Item, b.at.Spine}
+	b.at.Budget = min(outer.budget, max(outer.budget/3, 3))
+	return outer
+}
+
+// atItem moves to the element at an index. Only the first may hold a deep branch.
+func (b *builder) atItem(index int) {
+	if b.at.Item = index + 1; index > 0 {
+		b.at.Spine = 0
+	}
+}
+
+func (b *builder) ascend(outer around) {
+	b.setBudget(outer.budget)
+	b.at.Item = outer.item
+	b.restoreSpine(outer.spine)
+}
+
+// restoreSpine follows a part that may have held a deep branch. Inside a recursion
+// the later parts get none, or the value would grow exponentially.
+func (b *builder) restoreSpine(spine int) {
+	if b.at.Depth == 0 {
+		b.at.Spine = spine
+	}
 }
 
 // required raises the cap for a long collection that a rule demands. Otherwise its
@@ -128,14 +153,18 @@ func (b *builder) recurse(key any, n filler, dst memory.Slot, s seed.Seed) {
 			break
 		}
 	}
-	budget, depth := b.at.Budget, b.at.Depth
+	budget, depth, spine := b.at.Budget, b.at.Depth, b.at.Spine
 	if entry.earlier > depth {
-		b.at.Budget, b.at.Depth = budget*3/4, entry.earlier
+		b.at.Budget, b.at.Depth, b.at.Spine = budget*3/4, entry.earlier, max(spine-1, 0)
 	}
 	b.nesting = append(b.nesting, entry)
 	n.fill(b, dst, s)
+	if entry.earlier > depth {
+		b.at.Spine = 0
+	}
 	b.nesting, b.at.Depth = b.nesting[:len(b.nesting)-1], depth
 	b.setBudget(budget)
+	b.restoreSpine(spine)
 }
 
 // optional returns how many of a collection's count elements the seed chose freely.
@@ -151,9 +180,10 @@ func optional(d *choice.Domain, count int) int {
 type Confined struct{ Node }
 
 func (n Confined) fill(b *builder, dst memory.Slot, s seed.Seed) {
-	budget := b.at.Budget
-	b.at.Budget = min(budget, 1+budget/32)
+	budget, spine := b.at.Budget, b.at.Spine
+	b.at.Budget, b.at.Spine = min(budget, 1+budget/32), 0
 	n.Node.fill(b, dst, s)
+	b.at.Spine = spine
 	b.setBudget(budget)
 }
 

@@ -122,7 +122,7 @@ func (b *builder) attempt(o *Request, dst memory.Slot, halvings int) (err error)
 // start forgets the last value, and readies the builder for the root of the next.
 func (b *builder) start(o *Request, halvings int) {
 	bias := choice.BiasOf(o.Seed)
-	b.at = choice.Place{Bias: bias, Budget: bias.Budget() >> halvings}
+	b.at = choice.Place{Bias: bias, Budget: bias.Budget() >> halvings, Spine: bias.Spine() >> halvings}
 	b.root, b.chooser, b.lenient, b.wide = o.Seed, o.Chooser, o.Edited != nil, false
 	if b.lenient {
 		b.fitter.Reset(o.Edited)

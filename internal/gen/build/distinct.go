@@ -85,8 +85,9 @@ var errDuplicateKey = errors.New("the collection has that key already, or cannot
 // returns how many it has. A duplicate in an edited tree is dropped. If that leaves
 // too few, members past the tree's end make up for it.
 func (b *builder) addDistinct(d *choice.Domain, length int, members string, add func(offered, index int) keySearch) (count int) {
-	least, budget := int(d.Widest().Min), b.descend()
+	least, outer := int(d.Widest().Min), b.descend()
 	for offered := 0; offered < length || count < least && offered < length+least; offered++ {
+		b.atItem(offered)
 		search := add(offered, count)
 		if search == keysExhausted {
 			break
@@ -95,7 +96,7 @@ func (b *builder) addDistinct(d *choice.Domain, length int, members string, add 
 			count++
 		}
 	}
-	b.setBudget(budget)
+	b.ascend(outer)
 	if count < least {
 		b.failf([]error{ErrRejected}, members+", but its keys ran out after %d; ask for fewer, or allow more keys", least, count)
 	}

@@ -137,15 +137,16 @@ func (s *Source) Repeat(name string, minLen, maxLen int) iter.Seq[*Source] {
 		}
 		wanted.Restrict(d)
 		length, shape := b.chooseLength(d, own, 1), "step "+name
-		siblings, budget, count := mix.Children(uint64(own), mix.Elem), b.descend(), 0
+		siblings, outer, count := mix.Children(uint64(own), mix.Elem), b.descend(), 0
 		for more := true; more && count < length; count++ {
+			b.atItem(count)
 			b.enter(choice.Step{Kind: choice.Elem, Index: count}, shape)
 			source := b.openSource(seed.Seed(siblings.At(count)))
 			more = yield(source)
 			source.close()
 			b.leave()
 		}
-		b.setBudget(budget)
+		b.ascend(outer)
 		b.trace.settle(max(count, minLen)) // the loop may have ended early
 		b.leave()
 	}

@@ -19,6 +19,8 @@ type machine struct {
 	// length is how many steps the chooser asked for, and next is the index that it
 	// knows the current one by. Steps that were dropped count for both.
 	length, next int
+	// outerItem is the position of the step that runs this machine, or 0.
+	outerItem int
 
 	// The rest is the state of the current step.
 	attempt int
@@ -40,7 +42,7 @@ func (c *Case) StartMachine(actions []string, maxSteps int) error {
 		c.b.enter(step, "[]step")
 		m := &machine{
 			actions: &choice.Domain{Kind: choice.Variant, Operations: true, Variants: make([]choice.Alternative, len(actions))},
-			node:    c.b.trace.top(), seeds: mix.Children(uint64(s), mix.Elem),
+			node:    c.b.trace.top(), seeds: mix.Children(uint64(s), mix.Elem), outerItem: c.b.at.Item,
 		}
 		for i, name := range actions {
 			m.actions.Variants[i].Name = name
@@ -60,10 +62,11 @@ func (c *Case) NextStep() (action int, err error) {
 	err = c.guard(func() {
 		if m.next >= m.length {
 			b.leave()
-			action = -1
+			action, b.at.Item = -1, m.outerItem
 			return
 		}
 		s := seed.Seed(m.seeds.At(m.next))
+		b.atItem(m.next)
 		if m.attempt == 0 {
 			b.enter(choice.Step{Kind: choice.Elem, Index: m.next}, "step")
 			b.trace.top().Step.Index = len(m.node.Kids) - 1

@@ -59,11 +59,12 @@ func (p *Elements) slot(data memory.Slot, i int) memory.Slot { return data.At(ui
 func (p *Elements) fillRun(b *builder, data memory.Slot, count int, s seed.Seed) {
 	b.trace.expect(count)
 	b.expectParts(p.Part, count)
-	siblings, budget := mix.Children(uint64(s), mix.Elem), b.descend()
+	siblings, outer := mix.Children(uint64(s), mix.Elem), b.descend()
 	for i := range count {
+		b.atItem(i)
 		b.visit(p.step(i), p.at(i), p.slot(data, i), seed.Seed(siblings.At(i)))
 	}
-	b.setBudget(budget)
+	b.ascend(outer)
 }
 
 // Slice chooses a length, or nil, and then fills each element.

@@ -11,6 +11,9 @@ import (
 // Struct fills the members of a struct, or the halves of a complex number.
 type Struct struct {
 	Tag mix.Tag
+	// Spine returns the ordinal of the field that may hold a deep branch, or -1 if the
+	// struct's type does not contain itself. It is nil for a complex number.
+	Spine func() int
 	// filled are the members that get a value, and all includes those left zero.
 	filled, all []Member
 }
@@ -33,7 +36,11 @@ func (n *Struct) Add(m Member) {
 
 func (n *Struct) fill(b *builder, dst memory.Slot, s seed.Seed) {
 	siblings := mix.Children(uint64(s), n.Tag)
-	if b.chooser == nil {
+	spine, deepField := b.at.Spine, -1
+	if spine > 0 && len(b.nesting) > 0 && n.Spine != nil {
+		deepField = n.Spine()
+	}
+	if b.chooser == nil && deepField < 0 {
 		for i := range n.filled {
 			m := &n.filled[i]
 			m.fast.fill(b, dst.At(m.Offset), seed.Seed(siblings.At(m.Ordinal)))
@@ -44,8 +51,14 @@ func (n *Struct) fill(b *builder, dst memory.Slot, s seed.Seed) {
 	b.expectMembers(n.filled)
 	for i := range n.filled {
 		m := &n.filled[i]
+		if m.Ordinal == deepField {
+			b.at.Spine = spine
+		} else if deepField >= 0 {
+			b.at.Spine = 0
+		}
 		b.visit(m.Step, m.Part, dst.At(m.Offset), seed.Seed(siblings.At(m.Ordinal)))
 	}
+	b.restoreSpine(spine)
 }
 
 func (n *Struct) capture(c *capturer, src memory.Slot) error {

@@ -3,6 +3,7 @@ package compile
 import (
 	"reflect"
 	"slices"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -53,6 +54,7 @@ func (c *compiler) confined(n build.Node, t reflect.Type) build.Node {
 
 func (c *compiler) structure(at site) build.Node {
 	t, n := at.typ, &build.Struct{Tag: mix.Field}
+	n.Spine = sync.OnceValue(func() int { return spineField(t) })
 	open, names, hidden := c.opens(at), make([]string, t.NumField()), 0
 	for i := range names {
 		names[i] = t.Field(i).Name
@@ -118,6 +120,32 @@ func closedField(at site) *build.Zero {
 		}
 	}
 	return n
+}
+
+// spineField returns the first field that leads back to the struct t, or -1. It goes
+// by the types alone, so that a rule for one field does not deepen another.
+func spineField(t reflect.Type) int {
+	seen := map[reflect.Type]bool{}
+	var leadsBack func(reflect.Type) bool
+	firstField := func(s reflect.Type) int {
+		for i := range s.NumField() {
+			if leadsBack(s.Field(i).Type) {
+				return i
+			}
+		}
+		return -1
+	}
+	leadsBack = func(u reflect.Type) bool {
+		if u == t || u.Kind() == reflect.Interface && u.NumMethod() > 0 && reflect.PointerTo(t).Implements(u) {
+			return true
+		}
+		if seen[u] {
+			return false
+		}
+		seen[u] = true
+		return u.Kind() == reflect.Struct && firstField(u) >= 0 || nests(u) && leadsBack(u.Elem())
+	}
+	return firstField(t)
 }
 
 func isSync(t reflect.Type) bool { return t.PkgPath() == "sync" || t.PkgPath() == "sync/atomic" }
