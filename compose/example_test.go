@@ -18,13 +18,13 @@ func Example() {
 	)
 	o, err := orders.Create(8492173)
 	fmt.Println(o.Country, len(o.Items), o.Items[0].Qty, o.Status, err)
-	// Output: PV 4 983 2 <nil>
+	// Output: JQ 4 983 1 <nil>
 }
 
 func ExampleOf() {
-	item, _ := compose.Of[Item]().Create(4)
+	item, _ := compose.Of[Item]().Create(5)
 	fmt.Printf("%#v\n", item)
-	// Output: compose_test.Item{SKU:"caea", Qty:7}
+	// Output: compose_test.Item{SKU:"", Qty:0}
 }
 
 func ExampleGen_With() {
@@ -57,8 +57,8 @@ func ExampleGen_CreateMany() {
 	fmt.Println(dice.CreateMany(42, 3))
 	fmt.Println(dice.CreateMany(42, 5))
 	// Output:
-	// [2 6 1] <nil>
-	// [2 6 1 3 4] <nil>
+	// [6 5 6] <nil>
+	// [6 5 6 6 4] <nil>
 }
 
 func ExampleGen_Replay() {
@@ -98,12 +98,12 @@ func ExampleOneOf() {
 func ExampleEither() {
 	ports := compose.Either(compose.OneOf(80, 443), compose.Range(49152, 65535))
 	fmt.Println(ports.CreateMany(1, 4))
-	// Output: [443 49152 64887 80] <nil>
+	// Output: [443 49279 54503 80] <nil>
 }
 
 func ExampleRange() {
 	fmt.Println(compose.Range(-10, 10).CreateMany(1, 4))
-	// Output: [9 8 2 -2] <nil>
+	// Output: [-7 -5 -1 -5] <nil>
 }
 
 func ExampleMatching() {
@@ -113,7 +113,7 @@ func ExampleMatching() {
 
 func ExampleSliceOf() {
 	fmt.Println(compose.SliceOf(compose.Range(0, 9), 2, 4).CreateMany(1, 3))
-	// Output: [[0 6 8] [8 9] [8 5 2]] <nil>
+	// Output: [[7 7 7] [4 0] [4 8 3]] <nil>
 }
 
 func ExampleMap() {
@@ -122,7 +122,7 @@ func ExampleMap() {
 		return v
 	})
 	fmt.Println(sorted.Create(1))
-	// Output: [4 20 55 59] <nil>
+	// Output: [1 5 13 48] <nil>
 }
 
 func ExampleRecursive() {
@@ -133,7 +133,7 @@ func ExampleRecursive() {
 		return compose.Either(compose.Const("x"), nested)
 	})
 	fmt.Println(brackets.CreateMany(2, 4))
-	// Output: [(x) (x) (x) ((x x))] <nil>
+	// Output: [(x x) (x) x (x)] <nil>
 }
 
 func ExampleFunc() {
@@ -145,7 +145,7 @@ func ExampleFunc() {
 	fmt.Println(windows.CreateMany(1, 3))
 	fmt.Println(windows.Replay("v1:1{*,(from)=9,(to)=17}"))
 	// Output:
-	// [{11 16} {22 23} {17 24}] <nil>
+	// [{16 23} {6 22} {13 23}] <nil>
 	// {9 17} <nil>
 }
 
@@ -160,13 +160,13 @@ func ExampleSource_Repeat() {
 		return amounts
 	})
 	fmt.Println(statements.Create(3))
-	// Output: [66 43 28 3 18] <nil>
+	// Output: [2 0 62 16 -1 99] <nil>
 }
 
 func ExampleGen_Filter() {
 	odd := compose.Range(0, 99).Filter(func(n int) bool { return n%2 == 1 })
 	fmt.Println(odd.CreateMany(1, 4))
-	// Output: [65 19 61 81] <nil>
+	// Output: [9 27 99 25] <nil>
 }
 
 func ExampleGen_Shared() {
@@ -244,7 +244,7 @@ func ExampleConstructor() {
 		compose.At[Product]("Price(cents)", compose.Range(-100, 100)),
 	)
 	fmt.Println(products.CreateMany(1, 3)) // NewMoney rejects the negative ones
-	// Output: [{{70}} {{54}} {{85}}] <nil>
+	// Output: [{{70}} {{31}} {{86}}] <nil>
 }
 
 func ExampleImplement() {

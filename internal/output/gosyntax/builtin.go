@@ -18,10 +18,12 @@ func (p *printer) builtIn(v reflect.Value) (string, bool) {
 	if v.Kind() == reflect.Interface || isNil(v) {
 		return "", false
 	}
+	budget := p.budget
 	text := builtin.Source(builtInPrinter{p}, v)
 	if text == "" {
 		return "", false
 	}
+	p.budget = budget // the text includes its parts, which must not be paid for twice
 	return p.spend(text), true
 }
 

@@ -12,7 +12,7 @@ const (
 	smallSpace = 1 << 12
 	// Cases are recorded until those since the last repeat weigh this much, and in a
 	// large space for no longer than the first watchedCases.
-	patience, watchedCases = 2000, 300
+	patience, watchedCases = 6000, 300
 	// Each repeat earns so many cases that are sure to be new.
 	untriedPerRepeat = 4
 	// After so many repeats in a row the space counts as used up, and repeats run. A
