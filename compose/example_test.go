@@ -24,7 +24,7 @@ func Example() {
 func ExampleOf() {
 	item, _ := compose.Of[Item]().Create(5)
 	fmt.Printf("%#v\n", item)
-	// Output: compose_test.Item{SKU:"", Qty:0}
+	// Output: compose_test.Item{SKU:"w", Qty:999999999}
 }
 
 func ExampleGen_With() {
