@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
 )
 
 // A constructor is the function that makes a type, or the reason that there is none.
@@ -96,12 +98,33 @@ func (r *rules) faultOf(c *constructor, t types.Type) string {
 		return "takes a type that this file cannot name"
 	case slices.ContainsFunc(params, func(p types.Type) bool { return types.Identical(deref(p), t) }):
 		return "needs one to start from"
+	case slices.ContainsFunc(params, func(p types.Type) bool { return c.effects.needs(p) && r.wouldBeNil(p, t) }):
+		return "uses an argument that would be nil"
 	case c.sig.Results().Len() == 2 && nameRank(c.fn, t) > 0 && slices.ContainsFunc(params, isEncoded):
 		return "would refuse nearly all input unless compose.At gives it a pattern"
 	case promotes(t, 0) && len(params) == 0 && all(fields(t), func(f *types.Var) bool { return isPublic(f) || isSync(f.Type()) || isData(f.Type()) }):
 		return "gives just one value"
 	}
 	return ""
+}
+
+// wouldBeNil reports whether a parameter of t's constructor is nil at times: nothing
+// makes one, or it leads back to t, and nil has to end that cycle.
+func (r *rules) wouldBeNil(param, t types.Type) bool {
+	switch {
+	case isBuiltIn(param) || standInFor(param) != "":
+		return false
+	case types.IsInterface(param):
+		return all(r.implementations(param), func(v types.Type) bool { return r.faultOfVariant(v) != "" }) && r.constructorOf(param).fn == nil
+	}
+	return r.staysZero(param) || holds(param, t, &typeutil.Map{})
+}
+
+// holds reports whether a value of outer may contain an inner, other than in an interface.
+func holds(outer, inner types.Type, seen *typeutil.Map) bool {
+	return types.Identical(outer, inner) || seen.Set(outer, true) == nil &&
+		(slices.ContainsFunc(elements(outer), func(elem types.Type) bool { return holds(elem, inner, seen) }) ||
+			slices.ContainsFunc(fields(outer), func(f *types.Var) bool { return holds(f.Type(), inner, seen) }))
 }
 
 // isEncoded reports whether a parameter of this type is likely to be parsed.
@@ -161,7 +184,7 @@ func (r *rules) construct(t types.Type, c *constructor) (ends bool) {
 
 // mayBeInvalid is false for the parameters that rules keep from being nil.
 func mayBeInvalid(t types.Type) bool {
-	return !isPointer(t) && !types.IsInterface(t) && !isUnmade(t)
+	return !mayBeNil(t) && !isUnmade(t)
 }
 
 // guard wraps a constructor so that its panic refuses the arguments, as an error would.

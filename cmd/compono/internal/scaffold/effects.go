@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/types"
 	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
@@ -19,6 +20,8 @@ type effects struct {
 	// panics is set if it is likely to panic on some arguments: it or a nearby helper
 	// calls panic or a Must function, or it indexes an argument.
 	panics bool
+	// selected and compared hold the types of the parameters p that occur as p.x, and as p == y or p != y.
+	selected, compared []types.Type
 }
 
 // outsideCalls matches the functions that use files, the network or other processes,
@@ -70,7 +73,7 @@ func (p *program) effectsOf(root *types.Func) effects {
 	return found
 }
 
-// note sets sized and panics for one node. own says that it is in the constructor's package.
+// note records what one node shows. own says that it is in the constructor's package.
 func (e *effects) note(node ast.Node, info *types.Info, own bool) {
 	switch node := node.(type) {
 	case *ast.CallExpr:
@@ -81,6 +84,14 @@ func (e *effects) note(node ast.Node, info *types.Info, own bool) {
 			e.sized = e.sized || info.Types[size].Value == nil && !strings.Contains(types.ExprString(size), "len(")
 		case callee.Name() == "panic" || strings.HasPrefix(callee.Name(), "Must"):
 			e.panics = e.panics || own
+		}
+	case *ast.SelectorExpr:
+		if _, plain := node.X.(*ast.Ident); plain && own && usesParam(node.X, info, mayBeNil) {
+			e.selected = append(e.selected, info.TypeOf(node.X))
+		}
+	case *ast.BinaryExpr:
+		if _, plain := node.X.(*ast.Ident); plain && own && usesParam(node.X, info, mayBeNil) {
+			e.compared = append(e.compared, info.TypeOf(node.X))
 		}
 	case *ast.ForStmt:
 		e.sized = e.sized || own && usesParam(node.Cond, info, isNumber)
@@ -93,6 +104,13 @@ func (e *effects) note(node ast.Node, info *types.Info, own bool) {
 	}
 }
 
+// needs reports whether the function is likely to panic if a parameter of this type is nil.
+func (e *effects) needs(t types.Type) bool {
+	same := func(other types.Type) bool { return types.Identical(t, other) }
+	return slices.ContainsFunc(e.selected, same) && !slices.ContainsFunc(e.compared, same)
+}
+
+func mayBeNil(t types.Type) bool   { return isPointer(t) || types.IsInterface(t) }
 func isNumber(t types.Type) bool   { return basicIs(t, types.IsInteger) }
 func isSequence(t types.Type) bool { return basicIs(t, types.IsString) || kindIs[*types.Slice](t) }
 
