@@ -99,7 +99,7 @@ func (p *stockProperty) investigate(inv runner.Investigation) runner.Finding {
 	e, failed := p.last.Load(), inv.Result
 	if e == nil || e.seed != failed.Seed || failed.Status == trial.Hung || e.result == nil && !e.isWhole() {
 		// The case has not come to an end, so gopter has told nothing about it.
-		return inv.AsItIs(report.Description{Subject: stockSubject}, failed.Text())
+		return inv.Unshrunk(report.Description{Subject: stockSubject}, failed.Text())
 	}
 	if e.isWhole() {
 		inv.Local = executor.NewLocal(e.draws[0].property(func(t testing.TB, v any) { p.tryValue(t, e, v) }), p.test)
@@ -110,7 +110,7 @@ func (p *stockProperty) investigate(inv runner.Investigation) runner.Finding {
 	if len(e.draws) == 0 && !e.usedRandom && len(e.result.Args) == 0 {
 		inv.Keep = nil // it has no input, so there is no case to save
 	}
-	found := inv.AsItIs(d, failed.Text())
+	found := inv.Unshrunk(d, failed.Text())
 	if !inv.NoShrink && inv.Unshrinkable == "" {
 		again, _ := inv.Local.Run(failed.Case, executor.Limits{Limit: inv.Limit})
 		found.Flaky = !again.Bad()

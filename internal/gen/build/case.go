@@ -117,6 +117,7 @@ func (c *Case) nextPart(name string) (choice.Step, seed.Seed) {
 	in.names[name]++
 
 	// Each draw has the size budget of a root value, or in a step that of an element.
+	// The limits on nodes and bytes are for the whole case, so their counts carry over.
 	b, nodes, bytes := &c.b, c.b.nodes, c.b.bytes
 	b.reset(b.halvings, false) // the body has acted on the earlier draws, so there is no restart
 	b.nodes, b.bytes, b.at.OverBudget, b.at.Budget = nodes, bytes, false, b.at.Bias.Budget()

@@ -89,10 +89,11 @@ func (c Body) build(fn func(*build.Case) error) {
 	c.t.Stop()
 }
 
-// openLate gives a builder to a case that took the fast path. It builds the input again.
+// openLate gives a builder to a case that started without one, since its body was not
+// known to draw. The input is built again, to record its choices.
 func (c Body) openLate() (err error) {
 	p := c.local.Property
-	if c.CanDescribe() {
+	if c.prepared != nil && c.builder != nil {
 		return nil
 	}
 	if p.foreign != nil {

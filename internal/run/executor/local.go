@@ -33,7 +33,7 @@ type Local struct {
 	Examples func() []Example
 	// line is the buffer of the next line for Note.
 	line []byte
-	// spare are allocated together, which makes a passing case cheaper.
+	// spare are results that were allocated in one batch, which makes a passing case cheaper.
 	spare []Result
 }
 
@@ -138,7 +138,7 @@ func (c *Case) needsBuilder(p *Property) bool {
 // open records the input, unless that is done, and returns the body with it.
 func (r *Result) open() (body func(testing.TB), err error) {
 	ready := r.Case.prepared
-	// A channel or a context must be made in the bubble that uses it.
+	// In a bubble the input is built again, as its channels and contexts must be made there.
 	if ready == nil || ready.body == nil || r.local.runner.Bubble && !ready.fixed {
 		if ready, err = r.local.prepare(&r.Case); err != nil {
 			return nil, err
@@ -180,7 +180,8 @@ func (r *Result) finish(o trial.Outcome) {
 		return
 	}
 	r.Tree = r.tree(r.Seed)
-	// A body that stopped early has not asked for the rest of its draws.
+	// A pin that nothing used is stale. But a body that failed or skipped has not got to
+	// the rest of its draws, so then that is known only if there are none.
 	if r.replayer != nil && (o.Status == trial.Passed || !hasDraws(r.Recipe, r.local.Property) && r.Draws == 0) {
 		err := r.builder.Close()
 		if err == nil {

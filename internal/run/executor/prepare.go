@@ -35,6 +35,7 @@ func hasDraws(r *recipe.Recipe, p *Property) bool {
 	return p.input == nil || r != nil && slices.ContainsFunc(r.Tree.Kids, func(n *recipe.Node) bool { return n.Step == build.BodyStep })
 }
 
+// prepare builds and records the input of a case.
 func (l *Local) prepare(c *Case) (*prepared, error) {
 	if ready := l.prepareMutant(c); ready != nil {
 		return ready, nil
@@ -51,6 +52,7 @@ func (l *Local) prepare(c *Case) (*prepared, error) {
 	return ready, err
 }
 
+// bind builds the input with a builder that stays open for draws.
 func (l *Local) bind(request build.Request, replayer *recipe.Replayer) (ready *prepared, err error) {
 	ready = &prepared{builder: build.Open(request), replayer: replayer, body: l.Property.body}
 	if in := l.Property.input; in != nil {

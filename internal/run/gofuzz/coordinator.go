@@ -180,7 +180,7 @@ func (c *coordinator) investigate(f runner.Failure, file *crasher) {
 		return
 	}
 	inv := c.Investigation(f)
-	inv.Executor, inv.Fresh, inv.Limit = c.sandbox, c.sandbox.RunFresh, trial.Limit{Each: gotest.InputLimit()}
+	inv.Executor, inv.InNewProcess, inv.Limit = c.sandbox, c.sandbox.RunInNewProcess, trial.Limit{Each: gotest.InputLimit()}
 	if file != nil {
 		inv.Keep = file.keep
 	}

@@ -3,16 +3,12 @@ package runner
 import (
 	"errors"
 	"fmt"
-	"strconv"
 
 	"github.com/compono-go/compono/internal/host/watch"
 	"github.com/compono-go/compono/internal/output/report"
 	"github.com/compono-go/compono/internal/run/executor"
 	"github.com/compono-go/compono/internal/run/teststate"
 )
-
-// This file is what a loop in the test's own process says: at its end, when a
-// goroutine fails late, and through the watcher if the process dies.
 
 // conclude reports the outcome on the test, and returns whether all is well.
 func (l *loop) conclude() bool {
@@ -95,7 +91,7 @@ func (l *loop) investigation(f Failure, note *watch.Note) Finding {
 		return l.investigate(inv)
 	}
 	if l.canRestart() {
-		inv.Fresh = l.runInNewProcess
+		inv.InNewProcess = l.runInNewProcess
 	}
 	return inv.Run()
 }
@@ -123,47 +119,4 @@ func (l *loop) failLate(r *executor.Result) {
 	// This goroutine has no line of the test that Errorf could name.
 	fmt.Fprintln(l.T.Output(), finding)
 	l.T.Fail()
-}
-
-// announce leaves word of a case with the watcher, in case it kills the process. One
-// form serves all of the source's cases, so that each costs only its two numbers.
-func (l *loop) announce(c *executor.Case) {
-	if c.Show && (!isFromSource(c) || l.index == 1) {
-		inv := l.Investigation(Failure{Result: &executor.Result{Case: *c}, Unshrinkable: diedNote})
-		inv.Keep, l.hasForm = nil, false
-		text := ""
-		if c.Recipe != nil {
-			text = c.Recipe.String()
-		}
-		l.note.Write(inv.AsItIs(report.Description{Subject: l.subject()}, text).String())
-		if l.index == 1 && l.Env.HasSeed && l.investigate == nil && !l.Local.Property.Draws() {
-			// Someone is replaying this case, and will want to see its value.
-			f := inv.Run()
-			if c.Recipe == nil { // the body may yet draw, which only the seed covers
-				f.Recipe = ""
-			}
-			l.note.Write(f.String())
-		}
-		return
-	}
-	if !l.hasForm {
-		form := report.Failure{Test: l.Test, Case: watch.CountBlank, Seed: watch.SeedBlank, Notes: []string{diedNote}}
-		form.Subject, l.hasForm = l.subject(), true
-		l.note.WriteForm(form.String())
-	}
-	l.note.Truncate()
-	if !l.needsRunSeed(c) {
-		l.note.Fill(uint64(c.Seed), c.Number)
-		return
-	}
-	if l.note.Fill(uint64(l.Root), c.Number); l.passed >= l.ownCases {
-		var line [80]byte
-		l.note.Append(strconv.AppendInt(append(line[:0], "\nThe seed gets this far with COMPONO_CASES="...), int64(l.passed+1), 10))
-	}
-}
-
-// needsRunSeed reports whether only the run's seed finds a case of the source again.
-// With fixtures, the case's own seed would give it other ones.
-func (s *Session) needsRunSeed(c *executor.Case) bool {
-	return c.Origin == report.Edited || c.Origin == report.Fresh && s.fixtures != nil && *s.fixtures == s.Root
 }

@@ -16,9 +16,9 @@ type Finding struct {
 	Messages []trial.Message
 }
 
-// AsItIs returns the report of the case as it failed, and saves its recipe unless that
+// Unshrunk returns the report of the case as it failed, and saves its recipe unless that
 // is empty.
-func (inv Investigation) AsItIs(d report.Description, recipe string) Finding {
+func (inv Investigation) Unshrunk(d report.Description, recipe string) Finding {
 	r := inv.Result
 	f := Finding{Failure: report.Failure{Test: inv.Test, Origin: r.Origin, Case: r.Number, Seed: r.Seed, RunSeed: inv.RunSeed, Saved: r.File}}
 	if inv.byRunSeed {

@@ -24,7 +24,7 @@ const (
 	maxHangs = 2
 )
 
-// runs is what an inquiry knows from running the body.
+// runs is what an investigator knows from running the body.
 type runs struct {
 	slowest time.Duration
 	hangs   int
@@ -36,14 +36,18 @@ type runs struct {
 	halted string
 	// replayRuns is how often a replay must run the case to see it fail, or 0 for once.
 	replayRuns int
-	// lastWords is the report of the best case so far, or empty if that has changed.
-	lastWords string
+	// deathReport is what the watcher prints of the best case so far, or empty if that has changed.
+	deathReport string
 }
 
-// isHasty reports whether candidates get less time or stack than the failure had.
-func (q *inquiry) isHasty() bool { return q.best.Status == trial.Hung || q.best.Place == overflowLine }
+// hasReducedLimits reports whether candidates get less time or stack than the failure had.
+// They do while a hang or a stack overflow is sought.
+func (q *investigator) hasReducedLimits() bool {
+	return q.best.Status == trial.Hung || q.best.Place == overflowLine
+}
 
-func (q *inquiry) limits(tight bool) executor.Limits {
+// limits returns those of the investigation, or if tight is set, those of a candidate.
+func (q *investigator) limits(tight bool) executor.Limits {
 	limits := executor.Limits{Limit: q.Limit}
 	if !tight || q.fakeClock {
 		return limits
@@ -60,12 +64,12 @@ func (q *inquiry) limits(tight bool) executor.Limits {
 	return limits
 }
 
-func (q *inquiry) replay(tree *recipe.Recipe) executor.Case {
+func replay(tree *recipe.Recipe) executor.Case {
 	return executor.Replay(report.Recipe, tree)
 }
 
 // runUntilBad runs a candidate, as often as a failure that comes and goes needs.
-func (q *inquiry) runUntilBad(c executor.Case) (r *executor.Result) {
+func (q *investigator) runUntilBad(c executor.Case) (r *executor.Result) {
 	for range q.repeats {
 		if r = q.run(c, true); r.Status != trial.Passed || r.Unbuilt != "" || q.halted != "" {
 			break
@@ -75,13 +79,13 @@ func (q *inquiry) runUntilBad(c executor.Case) (r *executor.Result) {
 }
 
 // run runs one case. If it cannot, it sets halted and returns a pass.
-func (q *inquiry) run(c executor.Case, tight bool) *executor.Result {
+func (q *investigator) run(c executor.Case, tight bool) *executor.Result {
 	timeIsUp := func() bool { return !q.Limit.Deadline.IsZero() && !time.Now().Before(q.Limit.Deadline) }
 	if timeIsUp() {
 		q.halted = "time ran out"
 		return new(executor.Result)
 	}
-	q.leaveWord(c)
+	q.noteBest(c)
 	runner, start := q.Executor, time.Now()
 	if runner == nil {
 		runner = q.Local
@@ -111,12 +115,12 @@ func (q *inquiry) run(c executor.Case, tight bool) *executor.Result {
 	return r
 }
 
-// leaveWord makes sure that the best case so far is printed if c kills the process.
-func (q *inquiry) leaveWord(c executor.Case) {
+// noteBest makes sure that the best case so far is printed if c kills the process.
+func (q *investigator) noteBest(c executor.Case) {
 	if q.note == nil {
 		return
 	}
-	if q.lastWords == "" {
+	if q.deathReport == "" {
 		f := q.finding
 		if f.Messages = q.best.Messages; q.best.Tree != nil {
 			f.Recipe, f.RecipeFile = q.text(q.best.Tree, q.best.Outcome), ""
@@ -124,7 +128,7 @@ func (q *inquiry) leaveWord(c executor.Case) {
 		f.Notes = []string{"The test process ended during shrinking, so this case is not fully shrunk."}
 		// The report ends where this other failure's recipe goes.
 		f.Others = []report.Other{{Message: "the test process ended while this case ran"}}
-		q.lastWords = f.String()
+		q.deathReport = f.String()
 	}
-	q.note.Write(q.lastWords + c.Text())
+	q.note.Write(q.deathReport + c.Text())
 }

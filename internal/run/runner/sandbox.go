@@ -125,8 +125,8 @@ func (b *Sandbox) Run(c executor.Case, limits executor.Limits) (*executor.Result
 	return a.Result, nil
 }
 
-// RunFresh is Run in a new process.
-func (b *Sandbox) RunFresh(c executor.Case, limits executor.Limits) (*executor.Result, error) {
+// RunInNewProcess is Run in a new process.
+func (b *Sandbox) RunInNewProcess(c executor.Case, limits executor.Limits) (*executor.Result, error) {
 	b.Kill()
 	return b.Run(c, limits)
 }

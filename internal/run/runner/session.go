@@ -2,8 +2,9 @@
 //
 // A [Session] is a property in a test. Its loop (loop.go) takes cases from a list and
 // from a source (source.go), gives each to an executor, and counts the results
-// (tally.go). A failure goes to an [Investigation], which shrinks it and writes the
-// report. Under go test -fuzz the same loop runs in a [Sandbox].
+// (tally.go). A failure goes to an [Investigation], which shrinks it (shrink.go), checks
+// that it is steady (unsteady.go), and learns what matters in it (explain.go).
+// Under go test -fuzz the same loop runs in a [Sandbox].
 package runner
 
 import (

@@ -47,7 +47,8 @@ type Limit struct {
 	Deadline time.Time
 }
 
-// Series is a sequence of runs. No two of its calls overlap, but Body.
+// Series is a sequence of runs. Its calls never overlap, except that the Body of a
+// hung run is still running during Done.
 type Series interface {
 	// Next prepares a run, and reports false if there are no more.
 	Next() (ID, bool)
@@ -115,7 +116,7 @@ type worker struct {
 	mu      sync.Mutex
 	current *T // nil between runs
 	started time.Time
-	// spare are allocated together. None is used twice, as a straggler may hold it.
+	// spare are allocated in one batch. None is used twice, as a goroutine that outlives its run may hold it.
 	spare         []T
 	more, expired bool
 }

@@ -91,7 +91,7 @@ func TestTwoMisusesOfOneStandardFunctionAreTwoFailures(t *testing.T) {
 		_ = strings.Repeat("", min(0, p.B-1))
 	})
 	assert.Contains(t, text, "Value: Pair{B: 500}")
-	assert.Contains(t, text, "Another failure at doubt_test.go")
+	assert.Contains(t, text, "Another failure at unsteady_test.go")
 }
 
 func TestAnActionThatChangesStateBeforeItSkipsIsSuspected(t *testing.T) {

@@ -45,9 +45,9 @@ func (r rate) repeats(miss float64) int {
 }
 
 // measure runs a case until done is content, and keeps its last failure as the best run.
-func (q *inquiry) measure(tree *recipe.Recipe, done func(rate, time.Duration) bool) (seen rate) {
+func (q *investigator) measure(tree *recipe.Recipe, done func(rate, time.Duration) bool) (seen rate) {
 	for start := time.Now(); q.halted == ""; {
-		r := q.run(q.replay(tree), false)
+		r := q.run(replay(tree), false)
 		if seen.runs++; r.Bad() && (r.Same(q.best.Outcome) || !q.best.Bad()) {
 			seen.failures++
 			r.Tree, q.best = tree, r
@@ -60,22 +60,22 @@ func (q *inquiry) measure(tree *recipe.Recipe, done func(rate, time.Duration) bo
 }
 
 // failsSteadily reports whether a case fails in each of some runs, within the full limits.
-func (q *inquiry) failsSteadily(tree *recipe.Recipe, runs int) bool {
+func (q *investigator) failsSteadily(tree *recipe.Recipe, runs int) bool {
 	seen := q.measure(tree, func(seen rate, took time.Duration) bool {
 		return seen.failures < seen.runs || seen.runs == runs || took >= confirmTime
 	})
 	return seen.failures == seen.runs || q.halted != ""
 }
 
-func (q *inquiry) estimate(tree *recipe.Recipe) rate {
+func (q *investigator) estimate(tree *recipe.Recipe) rate {
 	return q.measure(tree, func(seen rate, took time.Duration) bool {
 		return seen.failures >= enoughFailures && seen.runs >= 100 || seen.runs == estimateRuns || took >= estimateTime && seen.runs >= minEstimateRuns
 	})
 }
 
-// shrinkIntermittent is [inquiry.shrink] for a failure that comes and goes, as one that
+// shrinkIntermittent is [investigator.shrink] for a failure that comes and goes, as one that
 // depends on the order of a map does. That is usually a real bug.
-func (q *inquiry) shrinkIntermittent(unshrunk *Finding) bool {
+func (q *investigator) shrinkIntermittent(unshrunk *Finding) bool {
 	q.best, q.others = q.Result, nil
 	original := q.estimate(q.original)
 	if original.failures == 0 {
@@ -111,7 +111,7 @@ func (r rate) note(replayRuns int) string {
 // leaks reports whether a shrunk case fails only because of what an earlier failure
 // left behind. The sign is that a case which passed now fails each time. If none has
 // passed, only a new process can tell.
-func (q *inquiry) leaks(shrunk *recipe.Recipe) bool {
+func (q *investigator) leaks(shrunk *recipe.Recipe) bool {
 	if q.Control != nil {
 		control, failures := *q.Control, 0
 		for start := time.Now(); failures < confirmRuns && (failures < 2 || time.Since(start) < confirmTime); failures++ {
@@ -125,12 +125,12 @@ func (q *inquiry) leaks(shrunk *recipe.Recipe) bool {
 		}
 	}
 	// A sandbox has not run the control, so a pass there says less, and a new one is cheap.
-	if q.Fresh == nil || q.isHasty() || q.Executor == nil && (q.Control != nil || q.sawPass) || edit.Fingerprint(shrunk.Tree) == edit.Fingerprint(q.original.Tree) {
+	if q.InNewProcess == nil || q.hasReducedLimits() || q.Executor == nil && (q.Control != nil || q.sawPass) || edit.Fingerprint(shrunk.Tree) == edit.Fingerprint(q.original.Tree) {
 		return false
 	}
 	passesAlone := func(c executor.Case) bool {
-		r, err := q.Fresh(c, q.limits(true))
+		r, err := q.InNewProcess(c, q.limits(true))
 		return err == nil && r.Unbuilt == "" && !r.Bad()
 	}
-	return passesAlone(q.replay(shrunk)) && passesAlone(q.replay(shrunk))
+	return passesAlone(replay(shrunk)) && passesAlone(replay(shrunk))
 }

@@ -1,0 +1,108 @@
+package runner
+
+import (
+	"github.com/compono-go/compono/internal/data/choice"
+	"github.com/compono-go/compono/internal/data/recipe"
+	"github.com/compono-go/compono/internal/output/gosyntax"
+	"github.com/compono-go/compono/internal/output/report"
+	"github.com/compono-go/compono/internal/run/executor"
+	"github.com/compono-go/compono/internal/run/trial"
+	"github.com/compono-go/compono/internal/search/edit"
+	"github.com/compono-go/compono/internal/search/shrink"
+)
+
+// An explanation is the best case, marked for the report and for the recipe.
+type explanation struct {
+	listed, pinned *recipe.Recipe
+	restIsFree     bool
+}
+
+// explain learns which parts of the best case matter, if it is fully shrunk.
+func (q *investigator) explain(s *shrink.Shrinker, shrunk bool) explanation {
+	// Without an explanation any zero may be the cause, so the recipe spells them all.
+	e := explanation{listed: s.Best(), pinned: edit.MarkAll(s.Best())}
+	if !shrunk {
+		return e
+	}
+	if e.listed = edit.MarkNonSimplest(e.listed); q.halted != "" {
+		return e
+	}
+	q.explaining = true
+	defer func() { q.explaining = false }()
+	// Marks from half an explanation would hide parts that may matter.
+	if marked, complete := s.Explain(q.budget(explainRuns, explainTime)); complete {
+		return explanation{marked, marked, s.RestIsFree() && gosyntax.Explained(marked)}
+	}
+	return e
+}
+
+// finish saves the best case, and completes the finding.
+func (q *investigator) finish(e explanation) {
+	withRuns := *e.pinned
+	withRuns.Runs = q.replayRuns
+	q.keep(&q.finding, q.text(&withRuns, q.best.Outcome))
+	q.finding.show(q.describe(q.best, e.listed, true))
+	q.finding.RestIsFree = e.restIsFree && !q.best.UsedSeed
+	for _, o := range q.others {
+		q.finding.Others = append(q.finding.Others, report.Other{Place: trial.ShortPlace(o.Place), Message: o.Cause, Recipe: q.text(o.recipe, o.Outcome)})
+	}
+}
+
+// describe shows the case of r, with the marks of a copy of its tree, and returns the
+// outcome that goes with it. Drawn values may differ in each run, as ids do, so both
+// must come from one. If mayRun is set that is a new one, which copies each draw before
+// the body can change it.
+func (q *investigator) describe(r *executor.Result, marked *recipe.Recipe, mayRun bool) (report.Description, trial.Outcome) {
+	if r.Draws == 0 {
+		return q.Local.DescribeInput(marked), r.Outcome
+	}
+	outcome := r.Outcome
+	if mayRun && q.halted == "" || !r.CanDescribe() {
+		c := replay(marked)
+		c.Show, q.halted = true, ""
+		if again := q.runUntilBad(c); again.Same(outcome) && again.Unbuilt == "" {
+			r, outcome = again, again.Outcome
+		} else if !r.CanDescribe() {
+			r = again
+		}
+	}
+	switch {
+	case r.CanDescribe():
+		return r.Describe(marked), outcome
+	case r.Shown != nil:
+		return *r.Shown, outcome
+	}
+	return report.Description{Subject: q.Local.Property.Subject}, outcome
+}
+
+// markPins returns a copy of a full tree, marked with what the recipe that gave it says
+// about its case. That stands in for an explanation, which would need more runs.
+//
+// A pinned recipe must spell every value that is not zero. So there a simplest value
+// says nothing, and a zero says that it matters.
+func markPins(full, given *recipe.Recipe) *recipe.Recipe {
+	marked := edit.MarkNonSimplest(full)
+	var walk func(node, pins *recipe.Node)
+	walk = func(node, pins *recipe.Node) {
+		for i := range node.Choices {
+			c := &node.Choices[i]
+			c.Matters = c.Matters && given.Pinned
+			if i == len(node.Choices)-1 && len(pins.Choices) > 0 && len(pins.Kids) == 0 {
+				c.Matters = c.Matters || !given.Pinned || c.Domain.Silent(c.Value)
+			}
+		}
+		byStep := make(map[choice.Step]*recipe.Node, len(pins.Kids))
+		for _, kid := range pins.Kids {
+			byStep[kid.Step] = kid
+		}
+		for _, kid := range node.Kids {
+			if below := byStep[kid.Step]; below != nil {
+				walk(kid, below)
+			} else {
+				walk(kid, new(recipe.Node))
+			}
+		}
+	}
+	walk(marked.Tree, given.Tree)
+	return marked
+}
