@@ -31,6 +31,14 @@ const (
 // order notes which of less, equal and greater it has seen in a valid case.
 type order struct {
 	seen map[uint64]*outcomes
+	// rules is memory that each repair uses again.
+	rules []rule
+}
+
+// A rule says how two scalars of a case may compare.
+type rule struct {
+	a, b   *scalar
+	occurs [3]bool
 }
 
 type outcomes struct {
@@ -39,34 +47,57 @@ type outcomes struct {
 	occurs [3]bool
 }
 
-// pairs calls visit with each two comparable scalars of c, and their relation.
-func pairs(c *subject, visit func(a, b int, relation uint64)) {
-	var scalars []int
-	kinds := make([]choice.Kind, len(c.indexed().Sites))
+// A scalar is a number or a string of a case.
+type scalar struct {
+	site  int
+	value choice.Value
+}
+
+func scalarsOf(c *subject) (scalars []scalar) {
 	for i, s := range c.indexed().Sites {
-		if (s.IsNumber() || s.IsText()) && !c.fixed[i] && len(scalars) < maxCompared {
-			scalars, kinds[i] = append(scalars, i), s.Value().Kind
+		if c.isOrdered(i) && !c.fixed[i] && len(scalars) < maxCompared {
+			scalars = append(scalars, scalar{i, s.Value()})
 		}
 	}
-	for n, a := range scalars {
+	return scalars
+}
+
+// pairs calls visit with each two scalars of one kind, and what is known of their relation.
+func (o *order) pairs(c *subject, scalars []scalar, visit func(a, b *scalar, seen *outcomes)) {
+	if o.seen == nil {
+		o.seen = map[uint64]*outcomes{}
+	}
+	var seen *outcomes
+	var last uint64
+	for n := range scalars {
+		a := &scalars[n]
 		// sideA and sideB are the ancestors of a and b that are siblings.
-		sideA, sideB := a, a
-		for _, b := range scalars[n+1:] {
-			for c.Sites[c.Sites[sideA].Parent].End <= b {
+		sideA, sideB := a.site, a.site
+		for m := n + 1; m < len(scalars); m++ {
+			b := &scalars[m]
+			for c.Sites[c.Sites[sideA].Parent].End <= b.site {
 				sideA = c.Sites[sideA].Parent
 				sideB = sideA
 			}
-			for c.Sites[sideB].End <= b {
+			for c.Sites[sideB].End <= b.site {
 				sideB = c.Sites[sideB].End
 			}
-			if kinds[a] == kinds[b] {
-				visit(a, b, blend(blend(c.roles[sideA], c.roles[sideB]), c.roles[a]*3+c.roles[b]))
+			if a.value.Kind != b.value.Kind {
+				continue
 			}
+			// The roles are hashes already, so a weighted sum tells relations apart.
+			if relation := c.roles[sideA] + 31*(c.roles[sideB]+31*(c.roles[a.site]+31*c.roles[b.site])); seen == nil || relation != last {
+				if seen, last = o.seen[relation], relation; seen == nil {
+					seen = &outcomes{}
+					o.seen[relation] = seen
+				}
+			}
+			visit(a, b, seen)
 		}
 	}
 }
 
-func compare(a, b choice.Value) int {
+func compare(a, b *choice.Value) int {
 	switch {
 	case a.Kind.Signed():
 		return cmp.Compare(a.Int(), b.Int())
@@ -78,50 +109,32 @@ func compare(a, b choice.Value) int {
 
 // learn notes the relations of a valid case.
 func (o *order) learn(c *subject) {
-	if o.seen == nil {
-		o.seen = map[uint64]*outcomes{}
-	}
-	pairs(c, func(a, b int, relation uint64) {
-		seen := o.seen[relation]
-		if seen == nil {
-			seen = &outcomes{}
-			o.seen[relation] = seen
-		}
+	o.pairs(c, scalarsOf(c), func(a, b *scalar, seen *outcomes) {
 		seen.pairs++
-		seen.occurs[1+compare(c.Sites[a].Value(), c.Sites[b].Value())] = true
+		seen.occurs[1+compare(&a.value, &b.value)] = true
 	})
 }
 
 // repair returns r with its scalars exchanged or changed, so that no two compare in a
 // way that valid cases never do.
 func (o *order) repair(r *recipe.Recipe, rng *mix.Split) *recipe.Recipe {
-	type rule struct {
-		a, b   int
-		occurs [3]bool
-	}
-	var rules []rule
 	c := &subject{recipe: r}
-	pairs(c, func(a, b int, relation uint64) {
-		if seen := o.seen[relation]; seen != nil && seen.pairs >= minEvidence && seen.occurs != [3]bool{true, true, true} {
+	scalars, rules := scalarsOf(c), o.rules[:0]
+	o.pairs(c, scalars, func(a, b *scalar, seen *outcomes) {
+		if seen.pairs >= minEvidence && seen.occurs != [3]bool{true, true, true} {
 			rules = append(rules, rule{a, b, seen.occurs})
 		}
 	})
-	if len(rules) == 0 {
-		return r
-	}
-	values := make([]choice.Value, len(c.Sites))
-	for i, s := range c.Sites {
-		values[i] = s.Value()
-	}
+	o.rules = rules
 	for round, broken := 0, true; broken && round < repairRounds; round++ {
 		broken = false
 		for _, rule := range rules {
-			a, b := &values[rule.a], &values[rule.b]
-			switch sign := compare(*a, *b); {
+			a, b := &rule.a.value, &rule.b.value
+			switch sign := compare(a, b); {
 			case rule.occurs[1+sign]:
 				continue
 			case sign == 0:
-				*b = vary(recipe.Choice{Value: *b, Domain: c.Sites[rule.b].Domain()}, rng)
+				*b = vary(recipe.Choice{Value: *b, Domain: c.Sites[rule.b.site].Domain()}, rng)
 			case rule.occurs[1-sign]:
 				*a, *b = *b, *a // this sorts, round by round
 			default:
@@ -131,9 +144,9 @@ func (o *order) repair(r *recipe.Recipe, rng *mix.Split) *recipe.Recipe {
 		}
 	}
 	d := c.Edit()
-	for i, s := range c.Sites {
-		if values[i] != s.Value() && s.Domain().Allows(values[i]) {
-			d.Set(i, values[i])
+	for _, s := range scalars {
+		if was := c.Sites[s.site].Last(); s.value != was.Value && was.Domain.Allows(s.value) {
+			d.Set(s.site, s.value)
 		}
 	}
 	return cmp.Or(d.Finish(), r)

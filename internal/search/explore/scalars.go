@@ -27,22 +27,22 @@ func (e *editor) set(i int, v choice.Value) *edit.Draft {
 // copyScalar makes a number or a string equal to another of the case, or nearly so. It
 // may go on to do the same to others, since some bugs need three that agree.
 func (e *editor) copyScalar() *edit.Draft {
-	from := e.choose(e.subject, 0, func(_ int, s edit.Site) bool { return s.IsNumber() || s.IsText() })
+	from := e.choose(e.subject, 0, func(i int, _ edit.Site) bool { return e.isOrdered(i) })
 	if from == 0 {
 		return nil
 	}
-	d, kind := e.Edit(), e.Sites[from].Value().Kind
+	d, kind := e.Edit(), e.kinds[from]
 	var alike []int
-	for i, s := range e.Sites {
-		if s.Value().Kind == kind {
+	for i, k := range e.kinds {
+		if k == kind {
 			alike = append(alike, i)
 		}
 	}
 	// Mostly the copy goes to another role, as an argument that names an item does.
 	taken, anyRole := []uint64{e.roles[from]}, e.oneIn(4)
 	for more := true; more; more = !e.oneIn(4) {
-		to := e.site(func(i int, s edit.Site) bool {
-			return i != from && s.Value().Kind == kind && (anyRole || !slices.Contains(taken, e.roles[i]))
+		to := e.site(func(i int, _ edit.Site) bool {
+			return i != from && e.kinds[i] == kind && (anyRole || !slices.Contains(taken, e.roles[i]))
 		})
 		if to == 0 {
 			break

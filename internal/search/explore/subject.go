@@ -18,6 +18,8 @@ type subject struct {
 	// roles has a hash for each site, of the type around it and its name there. All the
 	// elements of a list have one role, and so has one field wherever its struct occurs.
 	roles []uint64
+	// kinds has the kind of each site's number or string, and otherwise Nil.
+	kinds []choice.Kind
 	// fixed marks the sites with a fixture's choice at or below them. Filled promises
 	// ordinary values, so those are left alone.
 	fixed []bool
@@ -31,6 +33,7 @@ func (c *subject) indexed() *subject {
 	}
 	c.Tree = edit.Index(c.recipe)
 	c.roles, c.fixed = make([]uint64, len(c.Sites)), make([]bool, len(c.Sites))
+	c.kinds = make([]choice.Kind, len(c.Sites))
 	for i, site := range slices.Backward(c.Sites) {
 		if len(site.Kids) > 0 {
 			around := mix.Siblings(mix.Siblings(1).Named(site.Shape))
@@ -42,10 +45,16 @@ func (c *subject) indexed() *subject {
 		}
 		for _, made := range site.Choices {
 			c.fixed[i], c.editable = c.fixed[i] || made.Domain.Fixture, c.editable || !made.Domain.Fixture
+			if kind := made.Value.Kind; choice.Int <= kind && kind <= choice.Bytes && made.Domain.Options == nil {
+				c.kinds[i] = kind
+			}
 		}
 	}
 	return c
 }
+
+// isOrdered reports whether site i holds a number or a string, and not one of a list of options.
+func (c *subject) isOrdered(i int) bool { return c.kinds[i] != choice.Nil }
 
 // alikeBelow returns the nearest descendants of site i that have its shape. A site that
 // has some is a node of a recursive value, and they are its branches.
