@@ -222,7 +222,6 @@ func (s *Shrinker) renumberWithout(i, k, length int) bool {
 	}
 	deleted := t.Kids(i)[k*list.Stride()]
 	return lowered(k, func(int) bool { return true }) ||
-		lowered(k, func(j int) bool { return !isInside(j) }) ||
 		// Operations often refer to what earlier ones made, counting only those.
 		lowered(1, func(j int) bool { return isInside(j) && j > deleted }) ||
 		s.try(cutAlike(t, i, k))

@@ -77,3 +77,79 @@ func isNested(xs []bool) bool {
 	half := len(xs) / 2
 	return half > 0 && slices.Equal(xs, slices.Concat(slices.Repeat([]bool{true}, half), make([]bool, half)))
 }
+
+// shrinksTo checks one start. Each of these needs an edit that few random starts do.
+func shrinksTo[T any](t *testing.T, name string, g *compose.Gen[T], start, want T, fails func(T) bool) {
+	t.Helper()
+	t.Run(name, func(t *testing.T) {
+		full, err := (*plan.Gen[T])(g).Capture(start)
+		if err != nil || !fails(start) {
+			t.Fatalf("the start does not fail, or cannot be captured: %v", err)
+		}
+		s := shrinker(t, g, full, fails)
+		if s.Minimize(shrink.Budget{}); !reflect.DeepEqual(valueOf(t, g, s.Best()), want) {
+			t.Errorf("it ends at %s, want %+v", s.Best(), want)
+		}
+	})
+}
+
+func TestLocalMinima(t *testing.T) {
+	shrinksTo(t, "wrappers cancel out", compose.Of[term](compose.Implement[term](num{}, neg{}, plus{}), within(0, 9)),
+		term(neg{plus{neg{num{9}}, neg{num{9}}}}), term(plus{num{9}, num{9}}), func(x term) bool { return x.value() == 18 })
+	shrinksTo(t, "a node between", compose.Of[rose](), rose{Kids: []rose{{Kids: []rose{{Label: 1}, {Label: 2}}}, {Label: 3}}},
+		rose{Kids: []rose{{Label: 1}, {Label: 2}, {Label: 3}}}, func(r rose) bool {
+			return r.Label == 0 && slices.Equal(slices.DeleteFunc(r.labels(), func(n int) bool { return n == 0 }), []int{1, 2, 3}) &&
+				!slices.ContainsFunc(r.Kids, func(kid rose) bool { return kid.Label != 0 && kid.Kids != nil })
+		})
+	shrinksTo(t, "lists of one length", compose.Of[two[[]int]](), two[[]int]{[]int{0, 0, 5}, []int{0, 0, 7}}, two[[]int]{[]int{5}, []int{7}},
+		func(p two[[]int]) bool {
+			return len(p.A) == len(p.B) && slices.Contains(p.A, 5) && slices.Contains(p.B, 7)
+		})
+	shrinksTo(t, "a whole lap", compose.Of[[]int](), []int{1, 2, 3, 4, 5, 1, 2, 9}, []int{1, 2, 9}, func(xs []int) bool {
+		at := 0
+		for _, x := range xs {
+			if x != at+1 {
+				return x == 9 && at == 2
+			}
+			at = x % 5
+		}
+		return false
+	})
+	shrinksTo(t, "a rotation", compose.Of[[]int](), []int{7, 1, 4, 2}, []int{1, 4, 2, 7}, func(xs []int) bool {
+		return slices.Equal(xs, []int{7, 1, 4, 2}) || slices.Equal(xs, []int{1, 4, 2, 7})
+	})
+	type edge struct{ From, To uint8 }
+	shrinksTo(t, "one label in two fields", compose.Of[[]edge](), []edge{{1, 0}, {0, 2}}, []edge{{0, 1}, {1, 2}}, func(path []edge) bool {
+		return len(path) == 2 && path[0].To == path[1].From && distinct([]int{int(path[0].From), int(path[0].To), int(path[1].To)}) == 3
+	})
+
+	ops := compose.Of[[]op](compose.Implement[op](insert{}, lookup{}, remove{}))
+	shrinksTo(t, "a handle counts only the inserts", ops, []op{lookup{7}, lookup{8}, insert{}, insert{Value: 9}, remove{1}},
+		[]op{lookup{7}, lookup{8}, insert{Value: 9}, remove{0}}, func(ops []op) bool {
+			var values []int
+			for _, o := range ops {
+				if in, ok := o.(insert); ok {
+					values = append(values, in.Value)
+				} else if out, ok := o.(remove); ok && 0 <= out.Key && out.Key < len(values) && values[out.Key] == 9 {
+					return ops[0] == lookup{7} && ops[1] == lookup{8}
+				}
+			}
+			return false
+		})
+	// lookup exchanges two registers, insert sets the first, and remove compares them.
+	shrinksTo(t, "a step that only undoes the order", ops, []op{insert{Key: 5}, lookup{}, insert{Key: 7}, lookup{}, remove{}},
+		[]op{insert{Key: 7}, lookup{}, insert{Key: 5}, remove{}}, func(ops []op) bool {
+			var a, b int
+			for _, o := range ops {
+				switch o := o.(type) {
+				case insert:
+					a = o.Key
+				case lookup:
+					a, b = b, a
+				case remove:
+					return a == 5 && b == 7
+				}
+			}
+			return false
+		})
+}

@@ -147,8 +147,8 @@ func (s *Shrinker) shifting(i int, others []int) *scalar {
 	return x
 }
 
-// shiftAll moves the integers from site i on by the same amount, or negates them,
-// which keeps their distances: those of its name, or all that are in use.
+// shiftAll moves the integers from site i on by the same amount, which keeps their
+// distances: those of its name, or all that are in use.
 func (s *Shrinker) shiftAll(i int) bool {
 	t := s.best
 	n := t.Sites[i]
@@ -156,11 +156,7 @@ func (s *Shrinker) shiftAll(i int) bool {
 		others := t.Following(i, len(t.Sites), func(m edit.Site) bool {
 			return m.IsInteger() && m.Value().Kind == n.Value().Kind && (anyName && m.CanLower() || m.Step.Name == n.Step.Name)
 		})
-		negated := negate(t.Edit(), i, i+1)
-		for _, j := range others {
-			negate(negated, j, j+1)
-		}
-		return others != nil && (s.shifting(i, others).lowerGated() || s.try(negated))
+		return others != nil && s.shifting(i, others).lowerGated()
 	})
 }
 

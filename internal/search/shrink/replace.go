@@ -67,8 +67,8 @@ func (s *Shrinker) switchVariant(i int) {
 	}
 }
 
-// switchTo sets choice c of site i to a variant: with the old parts, with none, with
-// the old structure but the simplest scalars, and with the old parts under new names.
+// switchTo sets choice c of site i to a variant: with the old parts, with none, and
+// with the old parts under the names that the new variant gives to its own.
 func (s *Shrinker) switchTo(i, c int, variant choice.Value) bool {
 	t := s.best
 	n := t.Sites[i]
@@ -77,7 +77,7 @@ func (s *Shrinker) switchTo(i, c int, variant choice.Value) bool {
 		d.Node(i).Choices[c].Value = variant
 		return d
 	}
-	if s.try(switched()) || s.try(flatten(switched(), i, n.End)) {
+	if s.try(switched()) {
 		return true
 	}
 	o, bare := s.offer(chooseAnew(t.Edit(), i, c, variant).Finish())
@@ -99,16 +99,6 @@ func chooseAnew(d *edit.Draft, i, c int, v choice.Value) *edit.Draft {
 	n := d.Node(i)
 	n.Choices[c].Value = v
 	n.Choices, n.Kids = n.Choices[:c+1], nil
-	return d
-}
-
-// flatten makes each scalar in a range of sites the simplest, and keeps the structure.
-func flatten(d *edit.Draft, from, to int) *edit.Draft {
-	for i := from; i < to; i++ {
-		if n := d.Base.Sites[i]; n.CanLower() {
-			d.Set(i, n.Domain().Simplest())
-		}
-	}
 	return d
 }
 
@@ -135,7 +125,7 @@ func (s *Shrinker) redraw(i int) {
 	for _, v := range simplerValues(n.Last(), few/2) {
 		alone := t.Edit().Set(i, v)
 		alone.Node(n.Parent).Kids = alone.Node(n.Parent).Kids[:n.Slot+1]
-		if s.try(flatten(t.Edit().Set(i, v), n.End, t.Sites[n.Parent].End)) || s.try(alone) || s.tryHard(t.Edit().Set(i, v)) {
+		if s.try(alone) || s.tryHard(t.Edit().Set(i, v)) {
 			return
 		}
 	}

@@ -173,6 +173,34 @@ func TestRandomIDs(t *testing.T) {
 	})
 }
 
+// The store starts with many records, so no pass can take an index for the number of a step.
+func TestPicksStayOnTheirItems(t *testing.T) {
+	for name, among := range map[string]func([]*string) *compose.Gen[*string]{
+		"Pick":  compose.Pick[*string],
+		"OneOf": func(records []*string) *compose.Gen[*string] { return compose.OneOf(records...) },
+	} {
+		reports(t, name, inSteps(2), func(t testing.TB) {
+			records := make([]*string, 20)
+			for i := range records {
+				records[i] = new(string)
+			}
+			*records[15] = "admin"
+			fuzz.Machine{Actions: actions{
+				"create": func(t testing.TB) {
+					role := fuzz.Draw(t, compose.OneOf("user", "staff", "guest"), "role")
+					records = append(records, &role)
+				},
+				"link": func(t testing.TB) {
+					from, to := fuzz.Draw(t, among(records), "from"), fuzz.Draw(t, among(records), "to")
+					if *from == "admin" && *to == "guest" {
+						t.Fatal("allowed")
+					}
+				},
+			}}.Run(t)
+		})
+	}
+}
+
 func TestCapacityBeforeTheSteps(t *testing.T) {
 	reports(t, "the first eviction after a hit", inSteps(5), func(t testing.TB) {
 		capacity := fuzz.Draw(t, compose.Range(3, 12), "capacity")
@@ -209,6 +237,19 @@ func TestCapacityBeforeTheSteps(t *testing.T) {
 				head, size = (head+1)%capacity, size-1
 			},
 		}}.Run(t)
+	})
+}
+
+func TestASimplerActionTakesOverTheDraws(t *testing.T) {
+	reports(t, "renamed", hasLines("1. add(key: 700)"), func(t testing.TB) {
+		check := func(name string) func(testing.TB) {
+			return func(t testing.TB) {
+				if fuzz.Draw(t, compose.Range(0, 999), name)/10 == 70 {
+					t.Fatal("wrong")
+				}
+			}
+		}
+		fuzz.Machine{Actions: actions{"add": check("key"), "set": check("id")}}.Run(t)
 	})
 }
 
