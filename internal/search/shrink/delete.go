@@ -187,21 +187,15 @@ func (s *Shrinker) deleteAndRenumber(i int) {
 	if len(s.best.Sites) > largeTree {
 		return
 	}
-	count := func() int {
-		if n := s.best.At(i); hasLoop(n) {
-			return len(n.Kids)
-		}
-		return s.best.At(i).Len()
-	}
-	for k := count() - 1; k >= 0; k-- {
+	for k := s.best.At(i).Len() - 1; k >= 0; k-- {
 		// In a long list, only the ends are worth their runs.
-		if n := count(); k < n && (k < 2*shortList || k == n-1) {
+		if n := s.best.At(i).Len(); k < n && (k < 2*shortList || k == n-1) {
 			s.renumberWithout(i, k, n)
 		}
 	}
 }
 
-// renumberWithout deletes part k of the length parts of site i.
+// renumberWithout deletes element k of the length elements of site i.
 func (s *Shrinker) renumberWithout(i, k, length int) bool {
 	t := s.best
 	list := t.Sites[i]
@@ -215,15 +209,10 @@ func (s *Shrinker) renumberWithout(i, k, length int) bool {
 		}
 		return d.Touched() > 0 && s.try(d.Cut(i, k, k+1))
 	}
-	isInside := func(j int) bool { return i < j && j < list.End }
-	if hasLoop(list) {
-		// The loop's first draw comes after the count, and has the index 0.
-		return lowered(list.Kids[k].Step.Index, isInside)
-	}
 	deleted := t.Kids(i)[k*list.Stride()]
 	return lowered(k, func(int) bool { return true }) ||
 		// Operations often refer to what earlier ones made, counting only those.
-		lowered(1, func(j int) bool { return isInside(j) && j > deleted }) ||
+		lowered(1, func(j int) bool { return deleted < j && j < list.End }) ||
 		s.try(cutAlike(t, i, k))
 }
 

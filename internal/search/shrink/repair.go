@@ -121,8 +121,8 @@ func followBound(was, now recipe.Choice) (v choice.Value, ok bool) {
 func indexOf(c recipe.Choice) uint64 { return c.Value.Bits }
 
 // dropOthers shortens by hand what the build has shortened, and chooses the elements
-// to drop: simplest ones, which the failure is unlikely to need, and with more effort
-// each stretch in turn. All collections lose the same positions, as the rows of a
+// to drop: simplest ones, which the failure is unlikely to need, or else the first ones,
+// and with more effort each stretch in turn. All collections lose the same positions, as the rows of a
 // matrix or parallel lists must.
 func (a *alignment) dropOthers(effort repairEffort) (drafts []*edit.Draft) {
 	var shortened []int
@@ -138,18 +138,22 @@ func (a *alignment) dropOthers(effort repairEffort) (drafts []*edit.Draft) {
 	length, lost := a.parts(first), a.lost(first)
 	shortened = slices.DeleteFunc(shortened, func(i int) bool { return a.parts(i) != length || a.lost(i) != lost })
 
-	needed := make([]bool, length)
+	needed, turn := make([]bool, length), turnOf(a.Sites[first])
 	for _, i := range shortened {
 		for k, kid := range a.Kids(i) {
+			// Where a filter forbids the simplest value, cleared elements are still equal.
+			isFiller := a.Sites[kid].Simplest || k >= turn && compareChoices(a.Sites[i].Kids[k-turn], a.Sites[kid].Node) == 0
 			position := k / a.Sites[i].Stride()
-			needed[position] = needed[position] || !a.Sites[kid].Simplest
+			needed[position] = needed[position] || !isFiller
 		}
 	}
-	if positions := unneeded(needed, lost, turnOf(a.Sites[first])); positions != nil {
+	if positions := unneeded(needed, lost, turn); positions != nil {
 		drafts = append(drafts, a.without(shortened, positions))
+	} else if start := firstInLoop(a.Sites[first]); start+lost < length {
+		drafts = append(drafts, a.without(shortened, group{{start, start + lost}}))
 	}
 	for lo := 0; effort == allRepairs && length <= longList && lo+lost < length; lo++ {
-		drafts = append(drafts, a.without(shortened, [][2]int{{lo, lo + lost}}))
+		drafts = append(drafts, a.without(shortened, group{{lo, lo + lost}}))
 	}
 	return drafts
 }
@@ -182,9 +186,16 @@ func turnOf(n edit.Site) int {
 	return max(repeated, 1)
 }
 
+// firstInLoop returns the position of the first draw whose name is repeated, and 0 if
+// there is none.
+func firstInLoop(n edit.Site) int {
+	second := slices.IndexFunc(n.Kids, func(kid *recipe.Node) bool { return kid.Step.Kind == choice.Param && kid.Step.Index == 1 })
+	return max(second-turnOf(n), 0)
+}
+
 // unneeded returns the last stretches of a width that hold nothing needed, and that
 // add up to count. It returns nil if there are too few.
-func unneeded(needed []bool, count, width int) (stretches [][2]int) {
+func unneeded(needed []bool, count, width int) (stretches group) {
 	for hi := len(needed); hi >= width && count > 0; hi-- {
 		if !slices.Contains(needed[hi-width:hi], true) {
 			stretches, count = append(stretches, [2]int{hi - width, hi}), count-width
@@ -199,7 +210,7 @@ func unneeded(needed []bool, count, width int) (stretches [][2]int) {
 
 // without deletes the same stretches from several collections. Draws that move up
 // take the names of their new places, for a loop that numbers its draws.
-func (a *alignment) without(sites []int, stretches [][2]int) *edit.Draft {
+func (a *alignment) without(sites []int, stretches group) *edit.Draft {
 	d := a.Edit()
 	for _, i := range sites {
 		for _, s := range stretches {

@@ -125,11 +125,11 @@ func (s *Shrinker) redraw(i int) {
 	for _, v := range simplerValues(n.Last(), few/2) {
 		alone := t.Edit().Set(i, v)
 		alone.Node(n.Parent).Kids = alone.Node(n.Parent).Kids[:n.Slot+1]
-		if s.try(alone) || s.tryHard(t.Edit().Set(i, v)) {
+		if s.try(alone) {
 			return
 		}
 	}
-	if n.IsInteger() {
+	if n.IsInteger() { // as a count, it may have to give up an element in the middle
 		s.tryHard(t.Edit().Set(i, rayTo(n.Last()).before()))
 	}
 }

@@ -91,6 +91,21 @@ func TestComputedSizes(t *testing.T) {
 			reaches(t, name+" "+style+" of two", g, []int{1, 0}, func(xs []int) bool { return !slices.IsSorted(xs) })
 		}
 	}
+	// The elements that are not needed cannot be the simplest.
+	sized := func(elements func(n int) *compose.Gen[[]int]) *compose.Gen[[]int] {
+		return compose.Func(func(s *compose.Source) []int {
+			return elements(compose.Range(1, 60).Draw(s, "a")+compose.Range(0, 60).Draw(s, "b")).Draw(s, "cells")
+		})
+	}
+	odd := value.Filter(func(n int) bool { return n%2 == 1 })
+	distinctValues := sized(func(n int) *compose.Gen[[]int] {
+		return compose.Distinct(value, func(x int) int { return x }, n, n)
+	})
+	reaches(t, "filtered", sized(func(n int) *compose.Gen[[]int] { return compose.SliceOf(odd, n, n) }), []int{901}, atLeast(900))
+	reaches(t, "distinct", distinctValues, []int{900}, atLeast(900))
+	reaches(t, "distinct, both ends", distinctValues, []int{800, 900}, func(xs []int) bool {
+		return len(xs) > 1 && xs[0] >= 800 && xs[len(xs)-1] >= 900
+	})
 	reaches(t, "square", compose.Func(func(s *compose.Source) [][]int {
 		n := compose.Range(1, 6).Draw(s, "n")
 		return compose.SliceOf(compose.SliceOf(value, n, n), n, n).Draw(s, "cells")

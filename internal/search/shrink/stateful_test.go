@@ -179,7 +179,7 @@ func TestPicksStayOnTheirItems(t *testing.T) {
 		"Pick":  compose.Pick[*string],
 		"OneOf": func(records []*string) *compose.Gen[*string] { return compose.OneOf(records...) },
 	} {
-		reports(t, name, inSteps(2), func(t testing.TB) {
+		reports(t, name, inSteps(3), func(t testing.TB) {
 			records := make([]*string, 20)
 			for i := range records {
 				records[i] = new(string)
@@ -192,7 +192,7 @@ func TestPicksStayOnTheirItems(t *testing.T) {
 				},
 				"link": func(t testing.TB) {
 					from, to := fuzz.Draw(t, among(records), "from"), fuzz.Draw(t, among(records), "to")
-					if *from == "admin" && *to == "guest" {
+					if *from == "admin" && *to == "guest" && *records[len(records)-1] == "staff" {
 						t.Fatal("allowed")
 					}
 				},
