@@ -14,6 +14,7 @@ type builder func(edited *recipe.Recipe) (full *recipe.Recipe, verdict func() Ve
 
 // buildThenRun is the builder for a body that takes its input as an argument.
 func buildThenRun[T any](s *Shrinker, fit Fit[T], test func(T, *recipe.Recipe) Verdict) builder {
+	verdicts := map[uint64]Verdict{edit.Fingerprint(s.Best().Tree): Failed}
 	return func(edited *recipe.Recipe) (*recipe.Recipe, func() Verdict) {
 		value, full, err := fit(edited)
 		if err != nil {
@@ -23,41 +24,39 @@ func buildThenRun[T any](s *Shrinker, fit Fit[T], test func(T, *recipe.Recipe) V
 			key := edit.Fingerprint(full.Tree)
 			// A known failure that is simpler than the best case is that case with a map's
 			// entries in another order. It runs again, so that the caller has seen its tree.
-			if v, known := s.verdicts[key]; !known || v == Failed && s.isSimpler(full) {
-				s.verdicts[key] = s.spendRun(func() Verdict { return test(value, full) })
+			if v, known := verdicts[key]; !known || v == Failed && s.isSimpler(full) {
+				verdicts[key] = s.spendRun(func() Verdict { return test(value, full) })
 			}
-			return s.verdicts[key]
+			return verdicts[key]
 		}
 	}
 }
 
-// buildByRunning is the builder for a body that draws. It remembers a verdict under
-// the edited tree as well as the full one, since it has only the first before a run.
+// buildByRunning is the builder for a body that draws. It remembers a run under the
+// edited tree as well as the full one, since it has only the first before a run.
 func buildByRunning(s *Shrinker, run func(*recipe.Recipe) (*recipe.Recipe, Verdict)) builder {
-	// To bound the memory, it keeps only the full trees since the best case changed.
-	var trees map[uint64]*recipe.Recipe
-	var since *edit.Tree
+	type result struct {
+		full    *recipe.Recipe
+		verdict Verdict
+	}
+	const mostNodes = 1 << 18 // past about this many it forgets, to bound its memory
+	results, nodes := map[uint64]result{}, 0
 	return func(edited *recipe.Recipe) (*recipe.Recipe, func() Verdict) {
-		if since != s.best {
-			trees, since = map[uint64]*recipe.Recipe{}, s.best
+		if len(results) == 0 || nodes > mostNodes {
+			results, nodes = map[uint64]result{edit.Fingerprint(s.Best().Tree): {s.Best(), Failed}}, 0
 		}
 		key := edit.Fingerprint(edited.Tree)
-		v, known := s.verdicts[key]
-		full, kept := trees[key]
-		switch {
-		case !known:
-			v = s.spendRun(func() Verdict {
-				full, v = run(edited)
-				return v
+		r, known := results[key]
+		if !known {
+			s.spendRun(func() Verdict {
+				r.full, r.verdict = run(edited)
+				return r.verdict
 			})
-			s.verdicts[key], trees[key] = v, full
-			if full != nil {
-				s.verdicts[edit.Fingerprint(full.Tree)] = v
+			if results[key], nodes = r, nodes+len(s.best.Sites); r.full != nil {
+				results[edit.Fingerprint(r.full.Tree)] = r
 			}
-		case !kept && v != Failed:
-			full = edited // it stands in for a tree that cannot become the best case
 		}
-		return full, func() Verdict { return v }
+		return r.full, func() Verdict { return r.verdict }
 	}
 }
 

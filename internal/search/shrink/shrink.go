@@ -52,9 +52,8 @@ type Shrinker struct {
 	tiers     [][]pass
 
 	best     *edit.Tree
-	bestSize int64              // see sizeOf
-	hasDraws bool               // the best case has draws, whose domains can depend on each other
-	verdicts map[uint64]Verdict // by fingerprint
+	bestSize int64 // see sizeOf
+	hasDraws bool  // the best case has draws, whose domains can depend on each other
 	numbers  numberHints
 	// original, if not 0, is a site whose edits are copied to its twins. See shrinkTwins.
 	original int
@@ -67,7 +66,7 @@ type Shrinker struct {
 }
 
 func newShrinker(start *recipe.Recipe) *Shrinker {
-	s := &Shrinker{tiers: tiers(), verdicts: map[uint64]Verdict{edit.Fingerprint(start.Tree): Failed}, numbers: newNumberHints()}
+	s := &Shrinker{tiers: tiers(), numbers: newNumberHints()}
 	s.accept(start)
 	return s
 }
