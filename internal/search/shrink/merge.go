@@ -25,7 +25,7 @@ func (s *Shrinker) mergeOnce(i int) bool {
 	if !ok || !canShorten(t.Sites[list]) || isLeastUnused(t, i, 2) {
 		return false
 	}
-	if from.Len() > 0 && t.Sites[list].Shape == from.Shape {
+	if from.Len() > 0 && isSameCollection(t.Sites[list], from) {
 		// In a tree, the collection around the element can take them in its place.
 		d := t.Edit()
 		outer := d.Resize(list)
@@ -75,7 +75,11 @@ func receivers(t *edit.Tree, i, list int) []int {
 
 // collectionsLike returns the next few collections of the shape of site i.
 func collectionsLike(t *edit.Tree, i, limit int) []int {
-	return t.Following(i, limit, func(n edit.Site) bool {
-		return n.Shape == t.Sites[i].Shape && n.Domain() != nil && n.Domain().Kind == choice.Length
-	})
+	return t.Following(i, limit, func(n edit.Site) bool { return isSameCollection(n, t.Sites[i]) })
+}
+
+// isSameCollection reports whether n can take the elements of from. A list and a map
+// have the same shape if both are in an interface.
+func isSameCollection(n, from edit.Site) bool {
+	return n.Shape == from.Shape && n.Domain() != nil && n.Domain().Kind == choice.Length && (len(n.Kids) == 0 || n.Stride() == from.Stride())
 }
