@@ -1,6 +1,7 @@
 package fuzz_test
 
 import (
+	"fmt"
 	"math"
 	"os"
 	"slices"
@@ -298,4 +299,55 @@ func TestLibFuzzerServesDraws(t *testing.T) {
 	assert.NotEmpty(t, crash)
 	assert.Contains(t, printed, "user.Age = 30")
 	assert.Contains(t, printed, "{*,<>(user).Age=30}")
+}
+
+// The tree of a passing case is reused, unless a goroutine of the body may still need it.
+func TestALateFailureReportsTheDrawsOfItsOwnCase(t *testing.T) {
+	isolate(t)
+	var (
+		runs, drawn int
+		late        = make(chan struct{})
+		failed      sync.WaitGroup
+	)
+	report := failure(t, property(func(t testing.TB) {
+		n := fuzz.Draw(t, compose.Range(1000, 1_000_000), "n")
+		switch runs++; runs {
+		case 50:
+			drawn = n
+			failed.Go(func() {
+				<-late
+				t.Error("too late")
+			})
+		case 60:
+			close(late)
+			failed.Wait()
+		}
+	}))
+	assert.Contains(t, report, "after its body had returned")
+	assert.Contains(t, report, fmt.Sprintf("(n)=%d}", drawn))
+}
+
+func TestALateFailureOfATimerReportsASeedAndNoOtherCase(t *testing.T) {
+	isolate(t)
+	var (
+		runs   int
+		timer  *time.Timer
+		failed = make(chan struct{})
+	)
+	report := failure(t, property(func(t testing.TB) {
+		fuzz.Draw(t, compose.Range(1000, 1_000_000), "n")
+		switch runs++; runs {
+		case 50:
+			timer = time.AfterFunc(time.Hour, func() {
+				defer close(failed)
+				t.Error("too late")
+			})
+		case 60:
+			timer.Reset(0)
+			<-failed
+		}
+	}))
+	assert.Contains(t, report, "its draws were not kept")
+	assert.Regexp(t, `Replay: COMPONO_SEED=\d+ `, report)
+	assert.NotContains(t, report, "Saved:")
 }

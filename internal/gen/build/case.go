@@ -53,9 +53,28 @@ type draw struct {
 }
 
 // Open starts a case. Record is implied.
-func Open(request Request) *Case {
+func Open(request Request) *Case { return new(Case).Reopen(request) }
+
+// Reopen starts another case in the memory of this one, whose tree must no longer be in use.
+func (c *Case) Reopen(request Request) *Case {
 	request.Record = true
-	return &Case{request: request}
+	c.request, c.input, c.body, c.drawing, c.b.trace = request, nil, nil, nil, nil
+	c.scopes, c.draws, c.b.shared = c.scopes[:0], c.draws[:0], c.b.shared[:0]
+	return c
+}
+
+// maxReusedNames bounds the cost of clearing a scope's names.
+const maxReusedNames = 32
+
+// enterScope keeps the map of the scope that was at this level before, if there was one.
+func (c *Case) enterScope(s seed.Seed) {
+	c.scopes = slices.Grow(c.scopes, 1)[:len(c.scopes)+1]
+	in := &c.scopes[len(c.scopes)-1]
+	if in.seed, in.machine = s, nil; len(in.names) > maxReusedNames {
+		in.names = nil
+	} else if len(in.names) > 0 {
+		clear(in.names)
+	}
 }
 
 // Input builds the case's input with p, a plan for a T. It comes before any draw.
@@ -135,7 +154,7 @@ func (c *Case) enterBody() {
 	}
 	c.b.enter(step, "the body")
 	c.body = c.b.trace.top()
-	c.scopes = append(c.scopes, scope{seed: c.request.Seed.ForkKey("the body")})
+	c.enterScope(c.request.Seed.ForkKey("the body"))
 }
 
 // Close tells the chooser that the body is over. The error is a [*recipe.Stale] if it

@@ -34,6 +34,9 @@ type machine struct {
 // goes through the actions in turn, several times, since a skip may depend on a draw.
 const freeAttempts, rounds = 8, 4
 
+// expectedSteps bounds the room that is made beforehand: a recipe may ask for any length.
+const expectedSteps = 1 << 10
+
 // StartMachine begins a list of at most maxSteps steps, each of which is one of the
 // named actions. [Case.NextStep] and [Case.EndStep] then take turns.
 func (c *Case) StartMachine(actions []string, maxSteps int) error {
@@ -48,6 +51,7 @@ func (c *Case) StartMachine(actions []string, maxSteps int) error {
 			m.actions.Variants[i].Name = name
 		}
 		m.length = int(c.b.choose(&choice.Domain{Kind: choice.Length, Max: uint64(maxSteps), Operations: true}, s).Bits)
+		c.b.trace.expect(min(m.length, expectedSteps))
 		m.recordLength()
 		c.scopes[len(c.scopes)-1].machine = m
 	})
@@ -76,7 +80,7 @@ func (c *Case) NextStep() (action int, err error) {
 			s = s.ForkKey("retry").Fork(seed.Elem(m.attempt))
 		}
 		action = c.chooseAction(m, s)
-		c.scopes = append(c.scopes, scope{seed: s})
+		c.enterScope(s)
 	})
 	return action, err
 }

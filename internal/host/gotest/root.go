@@ -8,7 +8,7 @@ import (
 
 // RunOf reports whether t is a test that package testing is running, or embeds one. It
 // also returns the unnamed test above all others, if that one runs cleanups, which it
-// does when the last test has ended. Fuzz targets and benchmarks have no such root.
+// does when the last test has ended. A benchmark is its own root, and a fuzz target has none.
 //
 // The use of unsafe is sound because the pointer is to a live value of exactly its
 // type, and because the fields that are read never change once a test has started.
@@ -19,6 +19,9 @@ func RunOf(t testing.TB) (root testing.TB, isRunning bool) {
 	}
 	if test.FieldByName("parent").Kind() != reflect.Pointer {
 		return nil, true // a later Go has moved the field
+	}
+	if test.Type() == reflect.TypeFor[testing.B]() && test.CanAddr() && !test.FieldByName("parent").IsNil() {
+		return (*testing.B)(unsafe.Pointer(test.UnsafeAddr())), true
 	}
 	for parent := test.FieldByName("parent"); !parent.IsNil(); parent = test.FieldByName("parent") {
 		test, isRunning = parent.Elem(), true

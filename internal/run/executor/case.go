@@ -99,8 +99,8 @@ type Result struct {
 
 	local *Local
 	// mu guards the run's state from the body's goroutines, which may outlive it.
-	mu   sync.Mutex
-	over bool
+	mu               sync.Mutex
+	over, failedLate bool
 	*prepared
 }
 

@@ -2,6 +2,7 @@ package executor
 
 import (
 	"errors"
+	"runtime"
 	"sync"
 	"testing"
 
@@ -35,6 +36,8 @@ type Local struct {
 	line []byte
 	// spare are results that were allocated in one batch, which makes a passing case cheaper.
 	spare []Result
+	// spareBuilder is that of a case whose tree no one wanted.
+	spareBuilder *build.Case
 }
 
 // NewLocal returns an executor for p. outer is the real test, if there is one.
@@ -44,6 +47,7 @@ func NewLocal(p *Property, outer testing.TB) *Local {
 	l.runner.Late = func(id trial.ID, failure trial.Outcome) {
 		if r := id.Case.(*Result); l.Late != nil {
 			r.mu.Lock()
+			r.failedLate = true
 			late := &Result{Case: r.Case, Outcome: failure, Draws: r.Draws, Tree: r.Tree, local: l, over: true, prepared: r.prepared}
 			if late.Tree == nil && r.prepared != nil { // the failure may come just before finish
 				late.Tree = r.tree(r.Seed)
@@ -84,6 +88,8 @@ type series struct {
 	local   *Local
 	cases   Cases
 	current *Result
+	// goroutines is how many there were before the current case, if it may draw.
+	goroutines int
 }
 
 func (s *series) Next() (trial.ID, bool) {
@@ -94,14 +100,38 @@ func (s *series) Next() (trial.ID, bool) {
 	s.current, l.spare = &l.spare[0], l.spare[1:]
 	s.current.local = l
 	more := s.cases.Next(&s.current.Case)
+	if l.Property.Draws() {
+		s.goroutines = runtime.NumGoroutine()
+	}
 	return s.current.id(), more
 }
 
 func (s *series) Body(t testing.TB) { t.(*trial.T).Case().(*Result).run(t) }
 
 func (s *series) Done(o trial.Outcome) bool {
-	s.current.finish(o)
-	return s.cases.Done(s.current)
+	r := s.current
+	r.finish(o)
+	more := s.cases.Done(r)
+	// A goroutine that the body left behind may yet fail the case, and needs its draws then.
+	if more && r.CanDescribe() && r.isDisposable() && r.Status == trial.Passed && r.Unbuilt == "" && runtime.NumGoroutine() <= s.goroutines {
+		r.dispose()
+	}
+	return more
+}
+
+// isDisposable reports whether no one wants the tree of the case if it passes.
+func (c *Case) isDisposable() bool {
+	return !c.Record && !c.Show && (c.Origin == report.Fresh || c.Origin == report.Edited)
+}
+
+// dispose gives the builder to the next case. Allocating a tree costs more than a
+// short step of a machine does.
+func (r *Result) dispose() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !r.failedLate {
+		r.local.spareBuilder, r.prepared, r.Tree = r.builder, nil, nil
+	}
 }
 
 func (r *Result) id() trial.ID { return trial.ID{Seed: r.Seed, Case: r, KeepLog: r.Show} }

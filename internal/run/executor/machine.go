@@ -53,27 +53,15 @@ func (m Machine) Run(c Body, t testing.TB) {
 		c.Draws++
 		return b.StartMachine(names, cmp.Or(m.MaxSteps, choice.MaxLength))
 	})
-	for {
-		i, number := c.nextStep(escaped)
-		if i < 0 {
-			return
-		}
-		c.t.SetStep(number)
+	for s := (step{}); c.advance(&s, escaped); {
+		c.t.SetStep(s.number)
 		c.drew()
-		skipped := c.t.Action(func() { actions[i](t) })
-		if skipped && !c.t.Failed() {
-			counts[i].Skips++
+		if s.skipped = c.t.Action(actions[s.action], t); s.skipped && !c.t.Failed() {
+			counts[s.action].Skips++
 		} else {
-			counts[i].Steps++
+			counts[s.action].Steps++
 			m.check(c, t)
 		}
-		c.build(func(b *build.Case) error {
-			if skipped {
-				c.steps = number - 1
-				c.noteSkip()
-			}
-			return b.EndStep(skipped)
-		})
 	}
 }
 
@@ -88,21 +76,36 @@ func (m Machine) check(c Body, t testing.TB) {
 	}
 }
 
-// nextStep starts a step, and returns the index of its action, or -1, and its number.
-func (c Body) nextStep(names []string) (action, number int) {
+// A step is one turn of a machine. Its number counts from 1, and is 0 before the first.
+type step struct {
+	action, number int
+	skipped        bool
+}
+
+// advance ends the step s, and makes it the next. It reports false if there is none.
+func (c Body) advance(s *step, names []string) bool {
 	c.build(func(b *build.Case) (err error) {
-		if action, err = b.NextStep(); err != nil || action < 0 {
+		if s.skipped {
+			c.steps = s.number - 1
+			c.noteSkip()
+		}
+		if s.number > 0 {
+			err = b.EndStep(s.skipped)
+		}
+		if err == nil {
+			s.action, err = b.NextStep()
+		}
+		if err != nil || s.action < 0 {
 			return err
 		}
 		c.Draws++
 		c.steps++
-		number = c.steps
-		if c.mayNote() {
-			c.noteStep(names[action])
+		if s.number = c.steps; c.mayNote() {
+			c.noteStep(names[s.action])
 		}
 		return nil
 	})
-	return action, number
+	return s.action >= 0
 }
 
 func (c Body) addActions(counts []Action) {

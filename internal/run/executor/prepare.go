@@ -45,7 +45,12 @@ func (l *Local) prepare(c *Case) (*prepared, error) {
 		return nil, err
 	}
 	if c.needsBuilder(l.Property) {
-		return l.bind(request, replayer)
+		if c.isDisposable() && l.spareBuilder != nil {
+			builder := l.spareBuilder
+			l.spareBuilder = nil
+			return l.bind(builder.Reopen(request), replayer)
+		}
+		return l.bind(build.Open(request), replayer)
 	}
 	ready := new(prepared)
 	ready.body, ready.input, err = l.Property.input.record(request)
@@ -53,8 +58,8 @@ func (l *Local) prepare(c *Case) (*prepared, error) {
 }
 
 // bind builds the input with a builder that stays open for draws.
-func (l *Local) bind(request build.Request, replayer *recipe.Replayer) (ready *prepared, err error) {
-	ready = &prepared{builder: build.Open(request), replayer: replayer, body: l.Property.body}
+func (l *Local) bind(builder *build.Case, replayer *recipe.Replayer) (ready *prepared, err error) {
+	ready = &prepared{builder: builder, replayer: replayer, body: l.Property.body}
 	if in := l.Property.input; in != nil {
 		ready.body, err = in.bind(ready.builder)
 	}
@@ -96,7 +101,7 @@ func (l *Local) Encode(full *recipe.Recipe, limits Limits) ([]byte, error) {
 		full = r
 	}
 	encoder := fuzzinput.NewEncoder(full)
-	ready, err := l.bind(build.Request{Seed: fuzzinput.Root, Chooser: encoder}, nil)
+	ready, err := l.bind(build.Open(build.Request{Seed: fuzzinput.Root, Chooser: encoder}), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -142,7 +147,7 @@ func (l *Local) prepareMutant(c *Case) *prepared {
 		return nil
 	}
 	replayer, _ := l.replayer(r) // Check has made one
-	ready, err := l.bind(build.Request{Seed: r.Seed, Chooser: withinRules{replayer}}, nil)
+	ready, err := l.bind(build.Open(build.Request{Seed: r.Seed, Chooser: withinRules{replayer}}), nil)
 	if err != nil {
 		return nil
 	}

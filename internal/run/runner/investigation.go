@@ -1,6 +1,8 @@
 package runner
 
 import (
+	"errors"
+
 	"github.com/compono-go/compono/internal/data/recipe"
 	"github.com/compono-go/compono/internal/host/watch"
 	"github.com/compono-go/compono/internal/output/report"
@@ -87,6 +89,9 @@ func (inv Investigation) Run() Finding {
 			example.Shown.Draws, example.Shown.Actions = draws.Draws, draws.Actions
 		}
 		return q.withoutRecipe(example.Shown, example.Cause)
+	}
+	if r.Tree == nil && r.Draws > 0 && inv.Unshrinkable == LateNote {
+		return q.withoutRecipe(report.Description{Subject: inv.Local.Property.Subject}, errors.New("it had passed, so its draws were not kept; its seed gives them again"))
 	}
 	if q.original = r.Tree; q.original == nil {
 		var err error

@@ -69,7 +69,7 @@ func (s *source) admit(c *executor.Case) bool {
 
 // observe takes the result of the last case from next, which did not fail.
 func (s *source) observe(r *executor.Result) {
-	f := explore.Feedback{Rejected: r.Unbuilt != "", Skipped: r.Status == trial.Skipped}
+	f := explore.Feedback{Rejected: r.Unbuilt != "", Skipped: r.Status == trial.Skipped, Drew: r.Draws > 0}
 	if s.draws = s.draws || r.Draws > 0; s.record {
 		f.Tree = r.Tree
 	}

@@ -1,5 +1,7 @@
 package trial
 
+import "testing"
+
 // What the innermost action of a machine has done.
 const (
 	noAction = iota
@@ -30,9 +32,9 @@ func (t *T) SetStep(number int) { t.step.Store(int32(number)) }
 // InStep reports whether a step of a machine is under way.
 func (t *T) InStep() bool { return t.step.Load() != 0 }
 
-// Action calls fn as an action of a machine, and reports whether it skipped. What a
+// Action calls fn(tb) as an action of a machine, and reports whether it skipped. What a
 // skipped action logged is forgotten.
-func (t *T) Action(fn func()) (skipped bool) {
+func (t *T) Action(fn func(testing.TB), tb testing.TB) (skipped bool) {
 	t.action.Store(actionRunning)
 	defer func() {
 		if skipped = t.action.Swap(noAction) == actionSkipped; !skipped {
@@ -48,7 +50,7 @@ func (t *T) Action(fn func()) (skipped bool) {
 			rec.entries = rec.entries[:len(rec.entries)-1]
 		}
 	}()
-	fn()
+	fn(tb)
 	return false
 }
 

@@ -29,6 +29,8 @@ type Feedback struct {
 	// Skipped says that the body skipped the case, and Rejected that it could not be
 	// built, as when a Filter refuses an edit.
 	Skipped, Rejected bool
+	// Drew says that the body drew, so that the tree could not be known beforehand.
+	Drew bool
 	// Tree is the full tree, with all that the body drew. It is nil unless it was asked for.
 	Tree *recipe.Recipe
 	// Labels are those that the body gave. The source does not keep the slice.
@@ -193,6 +195,7 @@ func (s *Source) Observe(f Feedback) {
 		return
 	}
 	s.cases++
+	s.repeats.drawn = s.repeats.drawn || f.Drew
 	s.progress.review(s.cases)
 	if f.Tree == nil {
 		// Feedback that comes without its tree still turns recording on.

@@ -35,13 +35,15 @@ type repeats struct {
 	owed        int // untried cases
 	sinceRepeat int // the weight of the cases since the last repeat
 	refusals    int // in a row
+	// drawn says that a repeat shows only once it has run, which is of use only in a small space.
+	drawn bool
 }
 
 func (r *repeats) usedUp() bool { return r.refusals >= maxRefusals }
 
 // watching reports whether cases should be recorded, to see if they repeat.
 func (r *repeats) watching(cases int) bool {
-	return !r.usedUp() && r.sinceRepeat < patience && (cases < watchedCases || len(r.frontier) > 0)
+	return !r.usedUp() && r.sinceRepeat < patience && (cases < watchedCases && !r.drawn || len(r.frontier) > 0)
 }
 
 func (r *repeats) remember(fingerprint uint64, ran bool) {
