@@ -19,18 +19,20 @@ const (
 // in the dark that costs as much as many fresh cases. It counts work instead of time,
 // so that the run stays a function of its seed.
 type budget struct {
-	// weight is the sum for so many samples of the fresh cases.
-	weight, samples int
-	spent           int
+	// fresh has the weights of the fresh cases that were recorded, for its hits.
+	fresh rate
+	spent float64
 }
 
-func (b *budget) sample(weight int) { b.weight, b.samples = b.weight+weight, b.samples+1 }
+func (b *budget) sample(weight int) {
+	b.fresh.hits, b.fresh.trials = b.fresh.hits+weight, b.fresh.trials+1
+}
 
-func (b *budget) spend(work int) { b.spent += work }
+func (b *budget) spend(work int) { b.spent += float64(work) }
 
 func (b *budget) allows(cases int) bool {
 	if cases < openingCases {
 		b.spent = 0
 	}
-	return b.spent*overhead <= cases*(runWork+b.weight/max(b.samples, 1))
+	return b.spent*overhead <= float64(cases)*(runWork+b.fresh.share())
 }

@@ -44,7 +44,7 @@ func (c *climb) steer(e *editor, r *mix.Split) {
 	} else if r.Below(2) == 0 {
 		e.stride = max(c.worked.stride+1-r.Below(5), 0)
 	}
-	c.proposed.rng, e.record = e.rng, c.record[:]
+	e.record = c.record[:]
 }
 
 // keep reports whether the score is the highest so far.

@@ -80,7 +80,7 @@ func (e *editor) run() *recipe.Recipe {
 			if r := d.Finish(); r != nil {
 				e.work += editWork + copyWork*weigh(r.Tree)
 				e.subject, e.used = &subject{recipe: r}, append(e.used, op)
-				if edits--; e.within != within {
+				if edits--; e.within != within { // a near-copy: exactly one more edit, in the copy
 					edits = 1
 				}
 			}

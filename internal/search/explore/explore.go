@@ -50,8 +50,9 @@ const (
 	climbShare  = 0.8 // of edits of the best case
 	sparseShare = 0.9 // the most that goes to growing valid cases
 
-	// A body that skips less than this is served well enough by fresh cases.
-	sparseFrom = 0.25
+	// A body that skips less than this is served well enough by fresh cases. Above
+	// mostly, each new valid case is an advance.
+	sparseFrom, mostly = 0.25, 0.5
 	// With no feedback, one fresh case in so many is recorded, to be edited later.
 	recordEvery = 128
 	// An edit is tried so many times for a case that has not run yet.
@@ -69,7 +70,9 @@ type Source struct {
 	// skips is the share of fresh cases that the body skips, and rejections that of
 	// edits that cannot be built.
 	skips, rejections rate
-	progress          progress
+	// advanced is the number of the last case that taught something: an edit that is
+	// valid where most cases are not, or that has a new label or the highest score.
+	advanced int
 
 	budget  budget
 	repeats repeats
@@ -92,6 +95,7 @@ func New(root seed.Seed) *Source {
 
 // Next returns the next case.
 func (s *Source) Next() Proposal {
+	s.climb.proposed = nil
 	record := s.learning() || s.repeats.watching(s.cases)
 	if r := s.repeats.untried(&s.rng); r != nil {
 		s.current = s.edited(r, true)
@@ -128,51 +132,59 @@ func (s *Source) sparsity() float64 {
 // learning reports whether the body gives feedback, which makes each tree worth recording.
 func (s *Source) learning() bool { return s.climb.given || s.labels.given || s.sparsity() > 0 }
 
-// edit returns an edit that has not run yet, or nil if it is the turn of a fresh case.
-func (s *Source) edit(record bool) *recipe.Recipe {
-	s.climb.proposed = nil
-	if s.cases < warmUp {
-		return nil
-	}
-	sparsity := s.sparsity()
-	parent, aim := s.pool.pick, nudge
-	switch {
+// A turn says which cases to edit next, and to what end.
+type turn struct {
+	parent func(*mix.Split) *subject
+	aim    aim
+	climbs bool
+}
+
+// nextTurn reports false if it is the turn of a fresh case.
+func (s *Source) nextTurn() (turn, bool) {
+	switch sparsity := s.sparsity(); {
+	case s.cases < warmUp:
 	case s.climb.given && s.rng.Fraction() < climbShare:
-		parent = s.climb.pick
-		s.climb.proposed = &attempt{}
+		return turn{parent: s.climb.pick, aim: nudge, climbs: true}, true
 	case s.labels.given && s.rng.Fraction() < labelShare && s.labels.due() != nil:
-		parent = s.labels.pick
+		return turn{parent: s.labels.pick, aim: nudge}, true
 	case sparsity > 0 && s.rng.Fraction() < min(1.5*sparsity, sparseShare):
-		aim = grow
+		return turn{parent: s.pool.pick, aim: grow}, true
 	case s.budget.allows(s.cases) && s.rng.Fraction() < plainShare:
-		aim = surprise
-	default:
+		return turn{parent: s.pool.pick, aim: surprise}, true
+	}
+	return turn{}, false
+}
+
+// edit returns an edit that has not run yet, or nil for a fresh case.
+func (s *Source) edit(record bool) *recipe.Recipe {
+	t, ok := s.nextTurn()
+	if !ok {
 		return nil
 	}
 	for range editAttempts {
-		from := parent(&s.rng)
+		from := t.parent(&s.rng)
 		if from == nil {
-			break
+			return nil
 		}
-		e := editor{rng: mix.Split(s.rng.Next()), pool: &s.pool, subject: from, aim: aim}
-		if s.climb.proposed != nil {
+		e := editor{rng: mix.Split(s.rng.Next()), pool: &s.pool, subject: from, aim: t.aim}
+		if t.climbs {
 			s.climb.steer(&e, &s.rng)
 		}
+		start := e.rng
 		r := e.run()
-		if aim == surprise {
+		if t.aim == surprise {
 			s.budget.spend(e.work)
 		}
-		if r != nil && sparsity > 0 && s.rng.Fraction() < repairShare {
+		if r != nil && s.sparsity() > 0 && s.rng.Fraction() < repairShare {
 			r = s.order.repair(r, &s.rng)
 		}
 		if r != nil && weigh(r.Tree) <= s.pool.limit(s.cases) && s.repeats.propose(edit.Fingerprint(r.Tree), record) {
-			if s.climb.proposed != nil {
-				s.climb.proposed.stride, s.climb.proposed.used = e.stride, e.used
+			if t.climbs {
+				s.climb.proposed = &attempt{rng: start, stride: e.stride, used: e.used}
 			}
 			return r
 		}
 	}
-	s.climb.proposed = nil
 	return nil
 }
 
@@ -196,7 +208,6 @@ func (s *Source) Observe(f Feedback) {
 	}
 	s.cases++
 	s.repeats.drawn = s.repeats.drawn || f.Drew
-	s.progress.review(s.cases)
 	if f.Tree == nil {
 		// Feedback that comes without its tree still turns recording on.
 		s.labels.given = s.labels.given || len(f.Labels) > 0
@@ -209,15 +220,14 @@ func (s *Source) Observe(f Feedback) {
 		s.pool.heaviestFresh = max(s.pool.heaviestFresh, c.weight)
 		s.budget.sample(c.weight)
 	}
-	if s.sparsity() > 0 {
-		s.progress.count(c, !f.Skipped, isEdit)
-	}
 	if f.Skipped {
 		s.pool.lastSkipped = c
 		return
 	}
 	newLabel, higher := s.labels.keep(c, f.Labels, !isEdit), f.Scored && s.climb.keep(c, f.Score)
-	s.progress.advanced = s.progress.advanced || isEdit && (newLabel || higher)
+	if isEdit && (newLabel || higher || isNew && s.sparsity() > mostly) {
+		s.advanced = s.cases
+	}
 	if isNew {
 		s.pool.keep(c)
 	}
@@ -226,12 +236,12 @@ func (s *Source) Observe(f Feedback) {
 	}
 }
 
-// Paying reports whether edits have lately done what fresh cases do not: raised the
-// score, reached a new label, or made many more valid cases, or larger ones.
-func (s *Source) Paying() bool { return s.progress.paying }
+// Paying reports whether edits have lately done what fresh cases do not. Each step
+// takes longer than the last, so "lately" is the second half of the run so far.
+func (s *Source) Paying() bool { return s.advanced > s.cases/2 }
 
 // Kept returns the full trees of the cases that feedback has singled out: the best
-// ones, one for each label, and valid ones of each size where those are rare.
+// one, one for each label, and valid ones of each size where those are rare.
 func (s *Source) Kept() []*recipe.Recipe {
 	kept := append(s.climb.kept(), s.labels.kept()...)
 	if s.sparsity() > 0 {

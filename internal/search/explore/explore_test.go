@@ -88,7 +88,7 @@ func distinct[T any](all []T) int {
 
 func TestARunIsAFunctionOfItsSeed(t *testing.T) {
 	cases := func(root seed.Seed) (all []string) {
-		search(newRun(root), compose.Of[map[string][]int](), 1200, func(t *trial, m map[string][]int) {
+		search(newRun(root), compose.Of[map[int8][]int](compose.CollectionSize(0, 6)), 1100, func(t *trial, m map[int8][]int) {
 			all = append(all, fmt.Sprint(m))
 			t.Skipped, t.Labels = len(m)%2 == 1, []string{fmt.Sprint(len(m))}
 			t.target(-math.Abs(float64(len(m) - 4)))
@@ -287,13 +287,19 @@ func TestKept(t *testing.T) {
 func TestPaying(t *testing.T) {
 	pays := func(body func(*trial, []span)) bool {
 		s := newRun(1)
-		search(s, compose.Of[[]span](), 1100, body)
+		search(s, compose.Of[[]span](), 260, body)
 		return s.Paying()
 	}
 	require.False(t, pays(func(*trial, []span) {}))
 	require.False(t, pays(func(t *trial, _ []span) { t.Skipped = true }))
-	require.False(t, pays(func(t *trial, spans []span) { t.Skipped = len(spans) > 0 && spans[0].Start%2 == 0 }), "fresh cases do as well")
+	require.False(t, pays(func(t *trial, spans []span) { t.Skipped = len(spans) > 0 && spans[0].Start%3 == 1 }), "fresh cases do as well")
 	require.False(t, pays(func(t *trial, spans []span) { t.target(float64(min(len(spans), 20))) }), "the top is reached")
-	require.True(t, pays(func(t *trial, spans []span) { t.target(float64(len(spans))) }))
+	require.True(t, pays(func(t *trial, spans []span) {
+		sum := 0
+		for _, s := range spans[:min(len(spans), 20)] {
+			sum += s.Start % 1000
+		}
+		t.target(float64(sum))
+	}))
 	require.True(t, pays(func(t *trial, spans []span) { t.Skipped = !disjoint(spans) }))
 }

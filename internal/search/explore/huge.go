@@ -29,7 +29,7 @@ func (s *Source) huge() *recipe.Recipe {
 	if s.cases < s.nextHuge {
 		return nil
 	}
-	s.nextHuge, s.climb.proposed = s.cases+s.cases/hugeThinning, nil
+	s.nextHuge = s.cases + s.cases/hugeThinning
 	for range editAttempts {
 		if c := s.pool.pick(&s.rng); c != nil {
 			e := editor{rng: mix.Split(s.rng.Next()), subject: c.indexed()}
