@@ -26,7 +26,10 @@ func (x *scalar) lowerScatteredInteger() {
 			return
 		}
 	}
-	x.descendScattered(r.length, func(k uint64) outcome { return x.put(r.at(k)) })
+	try := func(k uint64) outcome { return x.put(r.at(k)) }
+	if !x.descendScattered(r.length, try) && was.Kind != choice.Instant {
+		x.descendBySampling(r.length, try)
+	}
 }
 
 // lowerDate lowers the year, the month and the day of a time, each by itself. They

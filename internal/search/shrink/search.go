@@ -66,7 +66,7 @@ func (s *Shrinker) descend(n uint64, try func(k uint64) outcome) {
 		d.bisect()
 	}
 	if failures >= 4 && spacing == 1 {
-		s.numbers.edges[d.hi] = max(s.numbers.edges[d.hi], n)
+		s.edges[d.hi] = max(s.edges[d.hi], n)
 	}
 }
 
@@ -131,35 +131,18 @@ func (d *descent) bisect() {
 	}
 }
 
-// numberHints is what the searches have learned about the numbers that fail. It
-// tells descendScattered how many runs a number is worth.
-type numberHints struct {
-	// edges holds each number at which descend has stopped after many failures with no
-	// common spacing, so that it looks like the low end of a range. The value is the
-	// greatest number that is known to fail in that range.
-	edges map[uint64]uint64
-	// scattered is set once a number has failed below one at which descend had stopped.
-	scattered bool
-}
-
-func newNumberHints() numberHints { return numberHints{edges: map[uint64]uint64{}} }
-
-// descendScattered lowers a number whose failures do not form a range.
-func (s *Shrinker) descendScattered(n uint64, try func(k uint64) outcome) {
-	top, isEdge := s.numbers.edges[n]
+// descendScattered lowers a number whose failures follow some pattern other than a
+// range, and reports whether it did.
+func (s *Shrinker) descendScattered(n uint64, try func(k uint64) outcome) bool {
+	_, isEdge := s.edges[n]
 	takes := func(k uint64) bool { return k < n && try(k) == accepted }
-	found := rescale(n, takes) || clearBits(n, takes) || slices.ContainsFunc(strides(n, isEdge), func(stride uint64) bool {
+	return rescale(n, takes) || clearBits(n, takes) || slices.ContainsFunc(strides(n, isEdge), func(stride uint64) bool {
 		if stride == 0 || !takes(n-stride) {
 			return false
 		}
 		s.descend(n/stride-1, func(k uint64) outcome { return try(n%stride + k*stride) })
 		return true
 	})
-	// A range that is narrow for its place is likely to be one of many.
-	isNarrow := isEdge && top-n < n/100
-	if found || (s.numbers.scattered || isNarrow) && sample(n, takes) {
-		s.numbers.scattered = true
-	}
 }
 
 // rescale keeps the leading digits of a large number, as a bug in rounding or in
@@ -204,17 +187,21 @@ func strides(n uint64, isEdge bool) []uint64 {
 	return append(all, product)
 }
 
-// sample is the last resort, for failures with no pattern that the others know. It
-// tries evenly spaced numbers from the least up: below n, and then in its top eighth.
-func sample(n uint64, takes func(uint64) bool) bool {
+// descendBySampling is the last resort, for failures with no pattern that the others
+// know. It tries evenly spaced numbers from the least up: below n, and then in its top
+// eighth. That takes many runs, so it leaves out a number that has a likely reason to be
+// the least: a small one, the low end of a wide range, or a limit such as 2^16 or 2^16-1.
+func (s *Shrinker) descendBySampling(n uint64, try func(k uint64) outcome) {
 	const points = 64
+	if top, isEdge := s.edges[n]; n <= 1000 || isEdge && top-n > n/10 || n&(n-1) == 0 || n&(n+1) == 0 {
+		return
+	}
 	for _, width := range []uint64{n, n / 8} {
 		step := width/points | 1 // an odd step meets more remainders
-		for k := uint64(1); n > 1000 && k < points; k++ {
-			if takes(n - width + k*step) {
-				return true
+		for k := step; k < width; k += min(step, width-k) {
+			if try(n-width+k) == accepted {
+				return
 			}
 		}
 	}
-	return false
 }

@@ -54,7 +54,10 @@ type Shrinker struct {
 	best     *edit.Tree
 	bestSize int64 // see sizeOf
 	hasDraws bool  // the best case has draws, whose domains can depend on each other
-	numbers  numberHints
+	// edges holds each number at which descend has stopped after many failures with no
+	// common spacing, so that it looks like the low end of a range. The value is the
+	// greatest number that is known to fail in that range.
+	edges map[uint64]uint64
 	// original, if not 0, is a site whose edits are copied to its twins. See shrinkTwins.
 	original int
 
@@ -66,7 +69,7 @@ type Shrinker struct {
 }
 
 func newShrinker(start *recipe.Recipe) *Shrinker {
-	s := &Shrinker{tiers: tiers(), numbers: newNumberHints()}
+	s := &Shrinker{tiers: tiers(), edges: map[uint64]uint64{}}
 	s.accept(start)
 	return s
 }
