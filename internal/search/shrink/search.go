@@ -49,11 +49,14 @@ func trim(lo, hi int, cut func(lo, hi int) bool) {
 // Most numbers end small, so it looks there first. It bisects only if some smaller
 // number fails too: a number that must equal another would waste 64 runs.
 func (s *Shrinker) descend(n uint64, try func(k uint64) outcome) {
-	var failures, spacing uint64
+	var failures, spacing, top uint64
 	d := s.descent(n, func(k uint64) outcome {
 		o := try(k)
 		if o == accepted {
 			failures, spacing = failures+1, gcd(spacing, n-k)
+			if k < n-1 { // n may be in another range, far above, and so may the number next to it
+				top = max(top, k)
+			}
 		}
 		return o
 	})
@@ -66,7 +69,7 @@ func (s *Shrinker) descend(n uint64, try func(k uint64) outcome) {
 		d.bisect()
 	}
 	if failures >= 4 && spacing == 1 {
-		s.edges[d.hi] = max(s.edges[d.hi], n)
+		s.edges[d.hi] = max(s.edges[d.hi], top, d.hi)
 	}
 }
 
@@ -193,13 +196,15 @@ func strides(n uint64, isEdge bool) []uint64 {
 // the least: a small one, the low end of a wide range, or a limit such as 2^16 or 2^16-1.
 func (s *Shrinker) descendBySampling(n uint64, try func(k uint64) outcome) {
 	const points = 64
-	if top, isEdge := s.edges[n]; n <= 1000 || isEdge && top-n > n/10 || n&(n-1) == 0 || n&(n+1) == 0 {
+	top, isEdge := s.edges[n]
+	if n <= 1000 || isEdge && top-n > n/10 && !s.isScattered || n&(n-1) == 0 || n&(n+1) == 0 {
 		return
 	}
 	for _, width := range []uint64{n, n / 8} {
 		step := width/points | 1 // an odd step meets more remainders
 		for k := step; k < width; k += min(step, width-k) {
 			if try(n-width+k) == accepted {
+				s.isScattered = true
 				return
 			}
 		}

@@ -58,6 +58,8 @@ type Shrinker struct {
 	// common spacing, so that it looks like the low end of a range. The value is the
 	// greatest number that is known to fail in that range.
 	edges map[uint64]uint64
+	// isScattered is set once sampling has found a failure, after which no edge is trusted.
+	isScattered bool
 	// original, if not 0, is a site whose edits are copied to its twins. See shrinkTwins.
 	original int
 
