@@ -172,8 +172,8 @@ func (r *rules) construct(t types.Type, c *constructor) (ends bool) {
 			required = append(required, path)
 		case kindIs[*types.Signature](param) && r.canSpell(param.Underlying()):
 			r.add(r.code("$compose.At[%s](%q, $compose.Const[%s](%s)),", r.spell(result), path, r.spell(param), r.stub(param, nil)))
-		case c.effects.sized && isNumber(param) && asNamed(param) == nil:
-			r.add(r.code("$compose.At[%s](%q, $compose.Range(1, 100)), // it may be a size", r.spell(result), path))
+		case (c.effects.sized || guarded) && isNumber(param) && asNamed(param) == nil:
+			r.add(r.code("$compose.At[%s](%q, $compose.Range(1, 100)), // TODO: a guess at what it accepts", r.spell(result), path))
 		}
 	}
 	if len(required) > 0 {
