@@ -3,7 +3,9 @@ package fuzz_test
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"os"
+	"reflect"
 	"slices"
 	"sync"
 	"testing"
@@ -201,7 +203,23 @@ func TestGoroutinesMayDraw(t *testing.T) {
 		}
 		wg.Wait()
 	}))
-	assert.Contains(t, output, "\nb = 4\n")
+	assert.Regexp(t, `\bb = [4-9]\n`, output)
+	assert.NotContains(t, output, "no part matters")
+}
+
+func TestDrawsInAChangingOrderAreNotCalledFree(t *testing.T) {
+	isolate(t)
+	runs := 0
+	output := failure(t, property(func(t testing.TB) {
+		runs++
+		names := []string{"a", "b", "c", "d", "e", "f", "g", "h"}
+		rand.New(rand.NewPCG(uint64(runs), 0)).Shuffle(len(names), reflect.Swapper(names))
+		for _, name := range names {
+			assert.False(t, fuzz.Draw(t, digits, name) > 3 && name == "b")
+		}
+	}))
+	assert.Contains(t, output, "the draws or their order differ between runs")
+	assert.NotContains(t, output, "may be anything")
 }
 
 func TestDrawTakesAWrappedT(t *testing.T) {

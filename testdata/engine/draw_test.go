@@ -108,3 +108,17 @@ func FuzzCheckInside(f *testing.F) {
 		}, fuzz.Cases(20), fuzz.Seed(1))
 	})
 }
+
+var spoiled bool
+
+func FuzzVaultSpoils(f *testing.F) {
+	fuzz.Property(f, func(t testing.TB) {
+		count := 0
+		fuzz.Machine{Actions: map[string]func(testing.TB){"add": func(t testing.TB) {
+			if count++; count == 3 || spoiled {
+				spoiled = true
+				t.Fatal("spoiled")
+			}
+		}}}.Run(t)
+	})
+}

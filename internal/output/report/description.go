@@ -10,10 +10,10 @@ type Description struct {
 	Leaves []Leaf
 	// RestIsFree says that the case has other parts, and that they do not matter.
 	RestIsFree bool
+	// Unlisted, if set, says why Leaves may lack a part that matters. It overrules RestIsFree.
+	Unlisted string
 	// Draws are the body's draws outside a machine, but those that a leaf shows whole.
 	Draws []Leaf
-	// EndedInDraw says that one more draw has no value, since its generator ended the body.
-	EndedInDraw bool
 	// Steps are the operations in the input, and Actions the steps of the body's machines.
 	Steps   []string
 	Actions []Action
@@ -48,8 +48,8 @@ func (d Description) Lines() []string {
 		out.add(fmt.Sprintf("(and %d more that matter)", more))
 	}
 	switch {
-	case d.EndedInDraw:
-		out.add("(the body ended inside a draw, whose choices only the recipe shows)")
+	case d.Unlisted != "":
+		out.add("(" + d.Unlisted + ")")
 	case !d.RestIsFree || len(d.Fixtures) > 0 || len(d.Actions) > 0: // neither is among the parts that were varied freely
 	case len(d.Leaves) == 0:
 		out.add("(no part matters: the value may be anything)")

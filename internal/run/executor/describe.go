@@ -4,6 +4,7 @@ import (
 	"github.com/compono-go/compono/internal/data/recipe"
 	"github.com/compono-go/compono/internal/output/gosyntax"
 	"github.com/compono-go/compono/internal/output/report"
+	"github.com/compono-go/compono/internal/search/edit"
 )
 
 // DescribeInput shows a case that has no draws, from a full tree in which the choices
@@ -33,7 +34,12 @@ func (r *Result) Describe(marked *recipe.Recipe) report.Description {
 		return cannotShow(p, err)
 	}
 	d := gosyntax.DescribeCase(input, body, p.pkg)
-	d.Subject, d.EndedInDraw = p.Subject, r.builder.EndedInDraw()
+	switch d.Subject = p.Subject; {
+	case r.builder.EndedInDraw():
+		d.Unlisted = "the body ended inside a draw, whose choices only the recipe shows"
+	case len(d.Actions) == 0 && edit.Fingerprint(r.builder.Tree().Tree) != edit.Fingerprint(marked.Tree):
+		d.Unlisted = "the draws or their order differ between runs, which hinders shrinking; sort a map's keys before drawing for them"
+	}
 	return d
 }
 

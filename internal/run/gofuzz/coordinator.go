@@ -127,7 +127,7 @@ func (c *coordinator) judgeTally() {
 		runner.Succeeds(c.f, errors.New(text))
 	}
 	for _, cover := range c.tally.Undecided(c.Session) {
-		fmt.Fprintf(os.Stderr, "fuzz: Cover(%q) is not judged, since only %s passed; go test without -fuzz judges it\n", cover.Label, report.Count(c.tally.Fresh, "fresh case"))
+		fmt.Fprintf(os.Stderr, "fuzz: Cover(%q) is not judged, since too few fresh cases passed (%d); go test without -fuzz judges it\n", cover.Label, c.tally.Fresh)
 	}
 	if bars := c.tally.Bars(); testing.Verbose() && len(bars) > 0 {
 		c.f.Log(strings.Join(bars, "\n"))

@@ -97,7 +97,7 @@ type loop struct {
 	lastSkip []trial.Message
 	// rejected is the first fresh case that a filter gave up on.
 	rejected *executor.Result
-	// refusal says why the recipe in COMPONO_SEED did not fit.
+	// tookRecipe says that the recipe in COMPONO_SEED ran, and refusal why it did not fit.
 	tookRecipe bool
 	refusal    string
 
@@ -239,7 +239,7 @@ func (l *loop) Done(r *executor.Result) bool {
 func (l *loop) judge(r *executor.Result) {
 	switch {
 	case r.Status == trial.Hung && l.search.Each == 0:
-		l.Failure = l.failure(r, fmt.Sprintf("%s %s had passed before it.", hungNote, report.Count(l.Passed, "fresh case")))
+		l.Failure = l.failure(r, fmt.Sprintf("%s %s had passed before it.", hungNote, report.Count(l.Passed, "case")))
 	case !l.search.Fuzzing && (l.outerLogged == nil && l.T.Failed() || r.Exited && l.T.Skipped()), l.outerLogged != nil && r.Exited && l.outerLogged():
 		if r.Exited {
 			r.Messages = nil // the outer t's own message says more than ours

@@ -32,6 +32,8 @@ type runs struct {
 	streak int
 	// sawPass says that some case has passed since the failure.
 	sawPass bool
+	// spoiled says that state leaks, so only a new process runs a case as it first ran.
+	spoiled bool
 	// halted says why the body cannot run again.
 	halted string
 	// replayRuns is how often a replay must run the case to see it fail, or 0 for once.
@@ -86,11 +88,13 @@ func (q *investigator) run(c executor.Case, tight bool) *executor.Result {
 		return new(executor.Result)
 	}
 	q.noteBest(c)
-	runner, start := q.Executor, time.Now()
-	if runner == nil {
-		runner = q.Local
+	run, start := q.Local.Run, time.Now()
+	if q.spoiled && q.InNewProcess != nil {
+		run = q.InNewProcess
+	} else if q.Executor != nil {
+		run = q.Executor.Run
 	}
-	r, err := runner.Run(c, q.limits(tight))
+	r, err := run(c, q.limits(tight))
 	switch {
 	case err != nil:
 		q.halted = err.Error()

@@ -47,7 +47,7 @@ func (q *investigator) shrink(unshrunk *Finding) bool {
 		unshrunk.Notes = append(unshrunk.Notes, "It is not shrunk, since no smaller case was proved to fail within the full limits of time and stack.")
 		return false
 	case q.leaks(s.Best()):
-		unshrunk.Leaks = true
+		unshrunk.Leaks, q.spoiled = true, true
 		return false
 	}
 	explained := q.explain(s, true)
