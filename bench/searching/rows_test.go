@@ -34,6 +34,7 @@ func climbs() []row {
 		}),
 		newRow("climb: a float within 0.000001 of a root", 1000, compose.Of[reading](), func(t probe, r reading) bool {
 			miss := math.Abs(r.Value - math.Cbrt(123_456_789))
+			t.assume(!math.IsNaN(miss))
 			t.target(-miss)
 			return miss < 1e-6
 		}),
@@ -69,7 +70,7 @@ func climbs() []row {
 			t.target(float64(right))
 			return right == len(word)
 		}),
-		newRow("climb: 24 keys in one bucket of 64", 5000, compose.Of[map[uint32]bool](), func(t probe, set map[uint32]bool) bool {
+		newRow("climb: 24 keys in one bucket of 64", 2500, compose.Of[map[uint32]bool](), func(t probe, set map[uint32]bool) bool {
 			var buckets [64]int
 			for key := range set {
 				buckets[key*2654435761>>26]++

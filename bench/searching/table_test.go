@@ -58,7 +58,8 @@ func (p probe) assume(valid bool) {
 func newRow[T any](name string, limit int, g *compose.Gen[T], fails func(probe, T) bool) row {
 	return row{name: name, limit: limit, finds: func(t *testing.T, root int, hints bool) (found bool) {
 		runs, seen := 0, map[int]bool{}
-		fuzz.Check(entrant.Catch(t), g, func(t testing.TB, v T) {
+		caught := entrant.Catch(t)
+		fuzz.Check(caught, g, func(t testing.TB, v T) {
 			// Once the run is decided every case fails at once, which leaves nothing to shrink.
 			if runs++; !found && runs <= limit {
 				found = fails(probe{t, hints, seen}, v)
@@ -67,6 +68,7 @@ func newRow[T any](name string, limit int, g *compose.Gen[T], fails func(probe, 
 				t.Fail()
 			}
 		}, fuzz.Seed(seed.Seed(root)), fuzz.Cases(limit))
+		require.True(t, found || runs >= limit, "%s ended early:\n%s", name, &caught.Report)
 		return found
 	}}
 }

@@ -1,10 +1,6 @@
 package explore
 
-import (
-	"math"
-
-	"github.com/compono-go/compono/internal/data/mix"
-)
+import "github.com/compono-go/compono/internal/data/mix"
 
 // slack is how much weight the best case may gain without a higher score.
 const slack = 16
@@ -55,7 +51,6 @@ func (c *climb) keep(s *subject, score float64) bool {
 		}
 	}
 	switch c.given = true; {
-	case math.IsNaN(score):
 	case c.best == nil || score > c.score:
 		c.best, c.score, c.ceiling = s, score, s.weight+slack
 		if c.streak = c.proposed != nil; c.streak {

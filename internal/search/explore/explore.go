@@ -35,7 +35,7 @@ type Feedback struct {
 	Tree *recipe.Recipe
 	// Labels are those that the body gave. The source does not keep the slice.
 	Labels []string
-	// Score is the body's target, if Scored is set.
+	// Score is the body's target, if Scored is set. It is never NaN.
 	Score  float64
 	Scored bool
 }

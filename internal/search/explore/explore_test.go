@@ -22,7 +22,7 @@ type trial struct {
 	failed bool
 }
 
-func (t *trial) target(score float64) { t.Score, t.Scored = score, true }
+func (t *trial) target(score float64) { t.Score, t.Scored = score, !math.IsNaN(score) }
 
 // A run is a source, and the seeds of its fresh cases.
 type run struct {
