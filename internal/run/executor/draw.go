@@ -38,14 +38,15 @@ func IsBody(t testing.TB) bool {
 
 // BodyOf returns the case that t belongs to. If there is none, it ends t with a failure.
 func BodyOf(t testing.TB, call string) Body {
-	if run := trial.Behind(t); run != nil {
-		if r, ok := run.Case().(*Result); ok {
-			return Body{r, run, call}
-		}
+	c := Body{t: trial.Behind(t), call: call}
+	if c.t != nil {
+		c.Result, _ = c.t.Case().(*Result)
 	}
-	t.Helper()
-	t.Fatalf("%s: this t is not a body's; pass the t that fuzz.Property, Check, Run or LibFuzzer gives to the body, and not the test's own", call)
-	panic("unreachable")
+	if c.Result == nil {
+		t.Helper()
+		t.Fatalf("%s: this t is not a body's; pass the t that fuzz.Property, Check, Run or LibFuzzer gives to the body, and not the test's own", call)
+	}
+	return c
 }
 
 // lock locks the case. If its body is not running, it fails it and ends the goroutine.

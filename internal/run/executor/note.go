@@ -34,26 +34,25 @@ func (c Body) mayNote() bool {
 // that is done only for a case which someone is replaying.
 func (c Body) noteDraw(name string, v reflect.Value) {
 	l := c.local
-	line := append(l.line[:0], '\n')
+	l.line = append(l.line[:0], '\n')
 	if c.t.InStep() {
-		line = append(line, "  "...)
+		l.line = append(l.line, "  "...)
 	}
-	switch line = fmt.Appendf(line, "Drew %q", name); {
+	switch l.line = fmt.Appendf(l.line, "Drew %q", name); {
 	case c.Show:
-		line = append(append(line, ": "...), report.Escape(gosyntax.Of(v, l.Property.pkg))...)
+		l.line = append(append(l.line, ": "...), report.Escape(gosyntax.Of(v, l.Property.pkg))...)
 	case v.Kind() == reflect.String && v.Len() <= maxNotedString:
-		line = fmt.Appendf(line, ": %q", v.String())
+		l.line = fmt.Appendf(l.line, ": %q", v.String())
 	case v.Kind() == reflect.Bool:
-		line = fmt.Appendf(line, ": %t", v.Bool())
+		l.line = fmt.Appendf(l.line, ": %t", v.Bool())
 	case v.CanInt():
-		line = fmt.Appendf(line, ": %d", v.Int())
+		l.line = fmt.Appendf(l.line, ": %d", v.Int())
 	case v.CanUint():
-		line = fmt.Appendf(line, ": %d", v.Uint())
+		l.line = fmt.Appendf(l.line, ": %d", v.Uint())
 	case v.CanFloat():
-		line = fmt.Appendf(line, ": %v", v.Float())
+		l.line = fmt.Appendf(l.line, ": %v", v.Float())
 	}
-	l.line = line
-	l.Note.Append(line)
+	l.Note.Append(l.line)
 }
 
 // noteStep notes the start of a step. The action's name must be escaped.

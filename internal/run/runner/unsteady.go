@@ -128,9 +128,10 @@ func (q *investigator) leaks(shrunk *recipe.Recipe) bool {
 	if q.InNewProcess == nil || q.hasReducedLimits() || q.Executor == nil && (q.Control != nil || q.sawPass) || edit.Fingerprint(shrunk.Tree) == edit.Fingerprint(q.original.Tree) {
 		return false
 	}
-	passesAlone := func(c executor.Case) bool {
-		r, err := q.InNewProcess(c, q.limits(true))
-		return err == nil && r.Unbuilt == "" && !r.Bad()
+	for range 2 { // one pass may be chance
+		if r, err := q.InNewProcess(replay(shrunk), q.limits(true)); err != nil || r.Unbuilt != "" || r.Bad() {
+			return false
+		}
 	}
-	return passesAlone(replay(shrunk)) && passesAlone(replay(shrunk))
+	return true
 }
