@@ -46,7 +46,10 @@ func (x *scalar) lowerDate() {
 		return x.put(choice.Value{Kind: choice.Instant, Bits: uint64(moved.Unix() - epoch)})
 	}
 	firstMonth := func(year int) {
-		for month := time.January; month <= time.December && put(year, month, date().Day()) != accepted; month++ {
+		for month := time.January; month <= time.December; month++ {
+			if put(year, month, date().Day()) == accepted {
+				return
+			}
 		}
 	}
 	firstMonth(1)
