@@ -21,7 +21,7 @@ func KillAll() {
 }
 
 // run runs cmd with its own children as one group. The end of cmd's context
-// interrupts the group, as Ctrl-C would, and the end of the grace period kills it.
+// interrupts it, and its exit or the end of the grace period kills the group.
 func run(cmd *exec.Cmd, out io.Writer, grace time.Duration) error {
 	// With a pipe of its own making, Wait would wait for every orphan that holds it.
 	r, w, err := os.Pipe()
