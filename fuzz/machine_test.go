@@ -157,6 +157,10 @@ func TestMisuseOfAMachineIsAClearError(t *testing.T) {
 		"not by the action itself": property(fuzz.Machine{Actions: actions{"step": func(t testing.TB) {
 			fuzz.Draw(t, compose.Map(digits, func(int) int { t.Skip(); return 0 }), "n")
 		}}}.Run),
+		"its actions (drop) always skip": property(func(t testing.TB) {
+			fuzz.Machine{Actions: some}.Run(t)
+			fuzz.Machine{Actions: actions{"drop": testing.TB.SkipNow}}.Run(t)
+		}),
 		"this t is not a body's": fuzz.Machine{Actions: some}.Run,
 	} {
 		assert.Contains(t, failure(t, test), want)

@@ -11,8 +11,8 @@ import (
 // over all.
 type Option struct{ apply func(*runner.Options) }
 
-// Cases sets how many fresh cases must pass. The default is 100, and fewer than 1
-// fails the test. COMPONO_CASES overrides it.
+// Cases sets how many cases must pass, besides the saved ones and the examples.
+// The default is 100, and fewer than 1 fails the test. COMPONO_CASES overrides it.
 func Cases(n int) Option {
 	return Option{func(o *runner.Options) { o.Cases = &n }}
 }

@@ -139,6 +139,8 @@ type Observations struct {
 	Scored bool
 	// Actions has an entry for each action of each machine.
 	Actions []Action
+	// Stuck lists, for each machine that ran no step because all of them skipped, its actions' names.
+	Stuck [][]string
 }
 
 // Action counts how often an action of a machine ran, and how often it skipped.

@@ -48,7 +48,7 @@ func (m Machine) Run(c Body, t testing.TB) {
 		counts[i].Name, actions[i], escaped[i] = name, m.Actions[name], report.Escape(name)
 	}
 	// The counts are handed over at the end, so that a step need not lock for them.
-	defer c.addActions(counts)
+	defer c.addActions(names, counts)
 	c.build(func(b *build.Case) error {
 		c.Draws++
 		return b.StartMachine(names, cmp.Or(m.MaxSteps, choice.MaxLength))
@@ -108,11 +108,14 @@ func (c Body) advance(s *step, names []string) bool {
 	return s.action >= 0
 }
 
-func (c Body) addActions(counts []Action) {
+func (c Body) addActions(names []string, counts []Action) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if !c.over { // otherwise the run hung or ended meanwhile, and its result is in use
 		o := c.observations()
 		o.Actions = append(o.Actions, counts...)
+		if !slices.ContainsFunc(counts, func(a Action) bool { return a.Steps > 0 || a.Skips == 0 }) {
+			o.Stuck = append(o.Stuck, names)
+		}
 	}
 }

@@ -17,6 +17,8 @@ type Tally struct {
 	Passed, Skipped int
 	Labels          map[string]int
 	Actions         map[string]executor.Action
+	// Stuck counts the runs of a machine in which all its actions skipped, by their names on separate lines.
+	Stuck map[string]int
 	// Fresh and FreshLabels count only the cases that came from a seed alone. They are
 	// independent samples, as the search's edits are not, so Cover goes by them.
 	Fresh       int
@@ -44,6 +46,9 @@ func (t *Tally) Add(r *executor.Result) {
 	for _, action := range r.Observed.Actions {
 		t.addAction(action)
 	}
+	for _, names := range r.Observed.Stuck {
+		t.Stuck[strings.Join(names, "\n")]++
+	}
 }
 
 // Merge adds the cases and actions of a fuzzer's worker.
@@ -53,13 +58,16 @@ func (t *Tally) Merge(other Tally) {
 	for label, count := range other.Labels {
 		t.Labels[label] += count
 	}
+	for names, count := range other.Stuck {
+		t.Stuck[names] += count
+	}
 	for _, action := range other.Actions {
 		t.addAction(action)
 	}
 }
 
 func (t *Tally) makeMaps() {
-	for _, m := range []*map[string]int{&t.Labels, &t.FreshLabels} {
+	for _, m := range []*map[string]int{&t.Labels, &t.FreshLabels, &t.Stuck} {
 		if *m == nil {
 			*m = map[string]int{}
 		}
@@ -82,13 +90,13 @@ func (t *Tally) NearlyAllSkipped() bool { return t.Passed*100 < t.Skipped }
 // Shortfalls returns the reasons why a run of s in which no case failed has still not
 // tested what it should.
 func (t *Tally) Shortfalls(s *Session) (errors []string) {
-	steps, skips := 0, 0
-	for _, action := range t.Actions {
-		steps, skips = steps+action.Steps, skips+action.Skips
-	}
-	if steps == 0 && skips > 0 {
-		errors = append(errors, fmt.Sprintf("fuzz.Machine: its actions (%s) always skip, so no step ran in %s; let one of them run from the initial state",
-			strings.Join(slices.Sorted(maps.Keys(t.Actions)), ", "), report.Count(t.Passed, "case")))
+	for _, key := range slices.Sorted(maps.Keys(t.Stuck)) {
+		// A machine that few cases reach may have skipped by chance.
+		names := strings.Split(key, "\n")
+		if 4*t.Stuck[key] >= t.Passed && !slices.ContainsFunc(names, func(name string) bool { return t.Actions[name].Steps > 0 }) {
+			errors = append(errors, fmt.Sprintf("fuzz.Machine: its actions (%s) always skip, so it ran no step in %s; let one of them run from the initial state",
+				strings.Join(names, ", "), report.Count(t.Passed, "case")))
+		}
 	}
 	for _, c := range s.covers {
 		if count := t.FreshLabels[c.Label]; c.isMissed(count, t.Fresh) {
