@@ -4,8 +4,9 @@
 //	go run -C bench/distribution/ablation .
 //
 // sets each number in the distribution's table to 0 in turn, runs the other
-// benchmarks, and prints the row of theirs that loses most. It compiles an edited
-// copy of the table with go build's -overlay, so the product has no switch for this.
+// benchmarks until one of them clearly loses, and prints the row that loses most. It
+// compiles an edited copy of the table with go build's -overlay, so the product has
+// no switch for this.
 //
 // With -set name=value,... it prints every row under those numbers instead.
 package main
@@ -20,6 +21,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -28,18 +30,16 @@ const tableFile = "../../../internal/data/choice/odds.go"
 
 // A benchmark prints a table whose cells count the runs that found something.
 type benchmark struct {
-	dir  string
-	runs int
-	// suffix is added to the name of each row.
-	suffix string
-	flags  []string
+	dir   string
+	runs  int
+	flags []string
 }
 
+// The quickest come first.
 var benchmarks = []benchmark{
-	{"../../distribution", 200, "", nil},
-	{"../../stateful", 100, "", []string{"-shrink=false"}},
-	{"../../realbugs", 50, ", 100 cases", []string{"-limits=100", "-heldout=false"}},
-	{"../../realbugs", 10, ", 10,000 cases", []string{"-limits=10000", "-bugs=deque|decimal"}},
+	{"../../distribution", 100, []string{"-search=false"}},
+	{"../../realbugs", 40, []string{"-limits=100", "-heldout=false"}},
+	{"../../stateful", 40, []string{"-shrink=false"}},
 }
 
 func main() {
@@ -64,32 +64,43 @@ func run(set, only string) error {
 	if err != nil {
 		return err
 	}
-	with, err := measure(scratch, set)
-	if err != nil {
-		return err
+	with := make([][]row, len(benchmarks))
+	for i, b := range benchmarks {
+		if with[i], err = b.measure(scratch, set); err != nil {
+			return err
+		}
 	}
 	if set != "" {
-		for _, r := range with {
+		for _, r := range slices.Concat(with...) {
 			fmt.Printf("| %s | %d |\n", r.name, r.percent())
 		}
 		return nil
 	}
 	fmt.Print("| Set to 0 | The row that loses most | With, % | Without, % |\n|---|---|---|---|\n")
 	for _, name := range names {
-		if !wanted.MatchString(name) {
-			continue
-		}
-		without, err := measure(scratch, name+"=0")
-		if err != nil {
-			return err
-		}
-		if i := worst(with, without); i < 0 {
-			fmt.Printf("| `%s` | none, beyond chance | | |\n", name)
-		} else {
-			fmt.Printf("| `%s` | %s | %d | %d |\n", name, with[i].name, with[i].percent(), without[i].percent())
+		if wanted.MatchString(name) {
+			loss, err := firstLoss(scratch, name, with)
+			if err != nil {
+				return err
+			}
+			fmt.Printf("| `%s` | %s |\n", name, loss)
 		}
 	}
 	return nil
+}
+
+// firstLoss runs the benchmarks without one mechanism, until one has a clear loss.
+func firstLoss(scratch, name string, with [][]row) (cells string, err error) {
+	for i, b := range benchmarks {
+		without, err := b.measure(scratch, name+"=0")
+		if err != nil {
+			return "", err
+		}
+		if j := worst(with[i], without); j >= 0 {
+			return fmt.Sprintf("%s | %d | %d", without[j].name, with[i][j].percent(), without[j].percent()), nil
+		}
+	}
+	return "none, beyond chance | |", nil
 }
 
 var (
@@ -162,18 +173,16 @@ func (r row) percent() int { return 100 * r.found / r.runs }
 
 var tableRow = regexp.MustCompile(`(?m)^\| ([^*].*?) \| (\d+) \|`)
 
-func measure(scratch, set string) (rows []row, err error) {
-	for _, b := range benchmarks {
-		cmd := exec.Command(b.binary(scratch), append(b.flags, "-test.run=Table", "-rapid=false", fmt.Sprint("-runs=", b.runs))...)
-		cmd.Env = append(os.Environ(), "ABLATION="+set)
-		output, err := cmd.CombinedOutput()
-		if err != nil {
-			return nil, fmt.Errorf("running %s with %s: %w\n%s", b.dir, set, err, output)
-		}
-		for _, cells := range tableRow.FindAllStringSubmatch(string(output), -1) {
-			found, _ := strconv.Atoi(cells[2]) // the pattern admits only digits
-			rows = append(rows, row{strings.ReplaceAll(cells[1], " | ", ", ") + b.suffix, found, b.runs})
-		}
+func (b benchmark) measure(scratch, set string) (rows []row, err error) {
+	cmd := exec.Command(b.binary(scratch), append(b.flags, "-test.run=^TestTable$", "-rapid=false", fmt.Sprint("-runs=", b.runs))...)
+	cmd.Env = append(os.Environ(), "ABLATION="+set)
+	output, err := cmd.CombinedOutput()
+	if err != nil {
+		return nil, fmt.Errorf("running %s with %s: %w\n%s", b.dir, set, err, output)
+	}
+	for _, cells := range tableRow.FindAllStringSubmatch(string(output), -1) {
+		found, _ := strconv.Atoi(cells[2]) // the pattern admits only digits
+		rows = append(rows, row{strings.ReplaceAll(cells[1], " | ", ", "), found, b.runs})
 	}
 	return rows, nil
 }

@@ -14,13 +14,19 @@ const (
 
 var phaseStyles = newMixture(runPhase, swarmPhase, evenPhase)
 
-// alternative chooses one of n: a variant, a listed value, a bool, or a number in a
-// small range. In a list it follows the mix that the case has at that point. So do the
+// alternative chooses one of n: a variant, a listed value, or a number in a small
+// range. In a list it follows the mix that the case has at that point. So do the
 // variants of a tree, but no other choice inside one, which might be what ends it.
 // Nor does a retry, since the favoured alternatives may be what was rejected.
 func (d *Domain) alternative(r *mix.Split, at *Place, n int) int {
+	if chance(r, strays) {
+		return r.Below(n)
+	}
+	if d.Kind != Variant {
+		at.Bias.pool(r)
+	}
 	inList, inTree := at.Item > 0 && at.Depth == 0, d.Cyclic && at.Depth > 0
-	if !inList && !inTree || at.Attempt > 0 || chance(r, strays) {
+	if !inList && !inTree || at.Attempt > 0 {
 		return r.Below(n)
 	}
 	phase := at.Bias.phase(at.Item, n)

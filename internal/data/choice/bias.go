@@ -100,7 +100,7 @@ func (b Bias) style(r *mix.Split, m mixture, t trait) int {
 func (b Bias) pool(r *mix.Split) (pooled bool, miss int64) {
 	roll, which := b.below(poolTrait, 100), 0
 	switch {
-	case roll >= 100-constantCase && !chance(r, strays):
+	case roll >= 100-constantCase && !chance(r, strays/2):
 	case roll >= pooledCase || !chance(r, poolRates[roll%len(poolRates)]):
 		return false, 0
 	default:

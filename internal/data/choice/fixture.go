@@ -18,7 +18,7 @@ const (
 	FixtureMax = 10_000
 )
 
-// Grid are the evenly spaced numbers that a fixture takes from a domain. Working
+// A Grid is the evenly spaced numbers that a fixture takes from a domain. Working
 // them out once leaves a single draw for each value.
 type Grid struct {
 	first, last uint64

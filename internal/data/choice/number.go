@@ -16,15 +16,15 @@ func (d *Domain) SampleBits(at *Place) uint64 {
 	case d.Fixture:
 		return d.fixtureBits(at.Seed)
 	case d.Kind == Bool:
-		return uint64(d.alternative(&r, at, 2))
+		return r.Next() >> 63
 	case d.Kind == Float:
 		return math.Float64bits(d.sampleFloat(&r, at.Bias))
 	}
 	s := d.span()
-	_, miss := at.Bias.pool(&r)
 	if width := s.hi - s.lo; width < 16 { // often the kind of an operation
-		return s.add(s.lo+uint64(d.alternative(&r, at, int(width)+1)), miss) ^ s.shift
+		return (s.lo + uint64(d.alternative(&r, at, int(width)+1))) ^ s.shift
 	}
+	_, miss := at.Bias.pool(&r)
 	return s.add(s.sample(&r, at.Bias), miss) ^ s.shift
 }
 

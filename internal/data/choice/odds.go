@@ -17,12 +17,12 @@ var (
 	// Cases whose leaves repeat a pool of three values, so that keys collide.
 	pooledCase = 40
 	// Cases whose leaves of one domain are all equal.
-	constantCase = 8
+	constantCase = 10
 	// Cases whose integers lie near one anchor, and so share their high bits.
 	anchoredCase = 10
 	// Cases whose lists go through phases, each with its own alternatives, so that a
 	// container grows and then drains.
-	phasedCase = 50
+	phasedCase = 60
 )
 
 // How a choice follows its case.
@@ -31,8 +31,8 @@ var (
 	followsFavourite = 75
 	// Integers that lie near the case's anchor.
 	followsAnchor = 90
-	// Choices that ignore their phase or their constant case. Without them a loop that
-	// draws until it gets another value would never end.
+	// Choices that ignore their phase. Half as many ignore a constant case. Without them,
+	// a loop that draws until it gets another value would never end.
 	strays = 2
 	// Leaves that repeat a value of the pool. Each pooled case has one of these rates.
 	poolRates = [...]int{6, 20, 50, 88}
@@ -44,9 +44,9 @@ var (
 
 // How a phase, or a case that has only one, mixes the alternatives of a list or a tree.
 var (
-	runPhase   = 30 // only one, so that a container grows or drains all the way
+	runPhase   = 40 // only one, so that a container grows or drains all the way
 	swarmPhase = 30 // a random subset, as in swarm testing: a stack gets deep if nothing clears it
-	evenPhase  = 40 // all, evenly
+	evenPhase  = 30 // all, evenly
 )
 
 // Lengths.
@@ -69,13 +69,13 @@ var (
 	// Small numbers, powers and floats that are negative, where the domain has both signs.
 	negative = 30
 
-	smallInteger    = 22 // up to 2, 5, 10 or 20: counts, indexes and zero
-	mediumInteger   = 10 // up to 100, 1,000 or 10,000: quantities
+	smallInteger    = 20 // up to 2, 5, 10 or 20: counts, indexes and zero
+	mediumInteger   = 8  // up to 100, 1,000 or 10,000: quantities
 	boundaryInteger = 12 // a limit, 0, 1 or -1: overflow and signs
 	powerOfTwo      = 10 // or beside one: the limits of narrower types, and of words and pages
 	powerOfTen      = 10 // or beside one: digits and rounding
-	anyWidthInteger = 24 // each number of bits is as likely
-	anyInteger      = 12 // each value is as likely
+	anyWidthInteger = 30 // each number of bits is as likely
+	anyInteger      = 10 // each value is as likely
 
 	wholeFloat    = 3 // up to 2, 10 or 1,000
 	decimalFloat  = 4 // quarters, or up to three decimals

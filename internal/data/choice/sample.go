@@ -57,7 +57,6 @@ func (d *Domain) sampleOption(r *mix.Split, at *Place) int {
 	if d.Fixture {
 		return r.Below(len(d.Options))
 	}
-	at.Bias.pool(r)
 	return d.alternative(r, at, len(d.Options))
 }
 

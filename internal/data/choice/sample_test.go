@@ -32,6 +32,8 @@ func domains() map[string]*choice.Domain {
 		"lopsided": ints(-1, 40), "top": ints(math.MaxInt64-2, math.MaxInt64), "bottom": ints(math.MinInt64, math.MinInt64+1<<30),
 		"uint64":      {Kind: choice.Uint, Max: math.MaxUint64, Width: 64},
 		"high uint":   {Kind: choice.Uint, Min: 1 << 63, Max: math.MaxUint64, Width: 64},
+		"two":         ints(0, 1),
+		"seventeen":   {Kind: choice.Uint, Min: math.MaxUint64 - 16, Max: math.MaxUint64, Width: 64},
 		"bool":        {Kind: choice.Bool},
 		"float":       allFloats(),
 		"unit":        floats(0, 1, 64),
@@ -54,7 +56,7 @@ func samples(d *choice.Domain, count int) []choice.Value {
 	values := make([]choice.Value, count)
 	for i := range values {
 		bias := choice.BiasOf(seed.Seed(i))
-		values[i] = d.Sample(&choice.Place{Seed: seed.Seed(i).Fork(seed.Elem(0)), Bias: bias, Budget: bias.Budget() >> (i % 7), Depth: i % 3})
+		values[i] = d.Sample(&choice.Place{Seed: seed.Seed(i).Fork(seed.Elem(0)), Bias: bias, Budget: bias.Budget() >> (i % 7), Depth: i % 3, Item: i % 5 * i, Spine: bias.Spine()})
 	}
 	return values
 }
