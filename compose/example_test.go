@@ -18,7 +18,7 @@ func Example() {
 	)
 	o, err := orders.Create(8492173)
 	fmt.Println(o.Country, len(o.Items), o.Items[0].Qty, o.Status, err)
-	// Output: JQ 4 983 1 <nil>
+	// Output: JQ 4 983 2 <nil>
 }
 
 func ExampleOf() {
@@ -57,8 +57,8 @@ func ExampleGen_CreateMany() {
 	fmt.Println(dice.CreateMany(42, 3))
 	fmt.Println(dice.CreateMany(42, 5))
 	// Output:
-	// [6 5 6] <nil>
-	// [6 5 6 6 4] <nil>
+	// [5 3 1] <nil>
+	// [5 3 1 6 2] <nil>
 }
 
 func ExampleGen_Replay() {
@@ -91,19 +91,19 @@ func ExampleConst() {
 }
 
 func ExampleOneOf() {
-	fmt.Println(compose.OneOf("GET", "PUT", "POST").CreateMany(1, 4))
-	// Output: [GET GET POST PUT] <nil>
+	fmt.Println(compose.OneOf("GET", "PUT", "POST").CreateMany(2, 4))
+	// Output: [GET GET GET GET] <nil>
 }
 
 func ExampleEither() {
 	ports := compose.Either(compose.OneOf(80, 443), compose.Range(49152, 65535))
 	fmt.Println(ports.CreateMany(1, 4))
-	// Output: [443 49279 54503 80] <nil>
+	// Output: [443 80 61729 49154] <nil>
 }
 
 func ExampleRange() {
 	fmt.Println(compose.Range(-10, 10).CreateMany(1, 4))
-	// Output: [-7 -5 -1 -5] <nil>
+	// Output: [-7 -5 6 -5] <nil>
 }
 
 func ExampleMatching() {
@@ -112,8 +112,8 @@ func ExampleMatching() {
 }
 
 func ExampleSliceOf() {
-	fmt.Println(compose.SliceOf(compose.Range(0, 9), 2, 4).CreateMany(1, 3))
-	// Output: [[7 7 7] [4 0] [4 8 3]] <nil>
+	fmt.Println(compose.SliceOf(compose.Range(0, 9), 2, 4).CreateMany(2, 3))
+	// Output: [[7 7 7] [4 0] [3 3 3]] <nil>
 }
 
 func ExampleMap() {
@@ -132,8 +132,8 @@ func ExampleRecursive() {
 		})
 		return compose.Either(compose.Const("x"), nested)
 	})
-	fmt.Println(brackets.CreateMany(2, 4))
-	// Output: [(x x) (x) x (x)] <nil>
+	fmt.Println(brackets.CreateMany(1, 4))
+	// Output: [(x x) x x x] <nil>
 }
 
 func ExampleFunc() {
@@ -145,7 +145,7 @@ func ExampleFunc() {
 	fmt.Println(windows.CreateMany(1, 3))
 	fmt.Println(windows.Replay("v1:1{*,(from)=9,(to)=17}"))
 	// Output:
-	// [{16 23} {6 22} {13 23}] <nil>
+	// [{16 18} {6 22} {18 20}] <nil>
 	// {9 17} <nil>
 }
 
@@ -160,20 +160,20 @@ func ExampleSource_Repeat() {
 		return amounts
 	})
 	fmt.Println(statements.Create(3))
-	// Output: [2 0 62 16 -1 99] <nil>
+	// Output: [2 0 62 16 -18 -23] <nil>
 }
 
 func ExampleGen_Filter() {
 	odd := compose.Range(0, 99).Filter(func(n int) bool { return n%2 == 1 })
 	fmt.Println(odd.CreateMany(1, 4))
-	// Output: [9 27 99 25] <nil>
+	// Output: [9 27 1 25] <nil>
 }
 
 func ExampleGen_Shared() {
 	type Transfer struct{ Debit, Credit string }
 	currency := compose.OneOf("EUR", "USD", "JPY").Shared("currency")
 	fmt.Println(compose.Of[Transfer](compose.Type(currency)).CreateMany(1, 3))
-	// Output: [{USD USD} {USD USD} {EUR EUR}] <nil>
+	// Output: [{USD USD} {EUR EUR} {EUR EUR}] <nil>
 }
 
 func ExampleType() {
@@ -244,7 +244,7 @@ func ExampleConstructor() {
 		compose.At[Product]("Price(cents)", compose.Range(-100, 100)),
 	)
 	fmt.Println(products.CreateMany(1, 3)) // NewMoney rejects the negative ones
-	// Output: [{{70}} {{31}} {{86}}] <nil>
+	// Output: [{{70}} {{31}} {{54}}] <nil>
 }
 
 func ExampleImplement() {

@@ -78,7 +78,12 @@ func others() []row {
 		made("two `int64`: the least, and -1", func(p [2]int64) bool { return p[0] == math.MinInt64 && p[1] == -1 }),
 		made("`int64`: 2^31 or 2^32, or beside one", func(n int64) bool { return n >= 1<<31-1 && n <= 1<<31+1 || n >= 1<<32-1 && n <= 1<<32+1 }),
 		made("two `int`: different, from 2 to 5", func(p [2]int) bool { return p[0] >= 2 && p[0] <= 5 && p[1] >= 2 && p[1] <= 5 && p[0] != p[1] }),
-		made("`int`: from 400 to 499", func(n int) bool { return n >= 400 && n < 500 }),
+		made("two `int`: different, from -10 to -2", func(p [2]int) bool { return min(p[0], p[1]) >= -10 && max(p[0], p[1]) <= -2 && p[0] != p[1] }),
+		made("two `int`: from 100 to 9,999, and over 2 apart", func(p [2]int) bool {
+			slices.Sort(p[:])
+			return p[0] >= 100 && p[1] <= 9999 && p[1]-p[0] > 2
+		}),
+		made("`int64`: from 2·10^12 to 10^14, and far from a round number", func(n int64) bool { return n > 2e12 && n < 1e14 && n%1024 > 1 && n%1024 < 1023 }),
 		made("four `uint64`: far from each other and from the limits", func(p [4]uint64) bool {
 			slices.Sort(p[:])
 			return p[0] > 1<<56 && p[3] < math.MaxUint64-1<<56 && min(p[1]-p[0], p[2]-p[1], p[3]-p[2]) > 1<<32

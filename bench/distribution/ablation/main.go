@@ -39,7 +39,7 @@ type benchmark struct {
 var benchmarks = []benchmark{
 	{"../../distribution", 100, []string{"-search=false"}},
 	{"../../realbugs", 40, []string{"-limits=100", "-heldout=false"}},
-	{"../../stateful", 40, []string{"-shrink=false"}},
+	{"../../stateful", 150, []string{"-shrink=false"}},
 }
 
 func main() {

@@ -93,8 +93,7 @@ var (
 	trickyText   = 8  // characters that break assumptions about width, case or encoding
 	unicodeText  = 6  // any characters
 	accentedText = 6  // letters with combining marks
-	oneTokenText = 6  // a word that parsers know, such as null
-	tokensText   = 6  // several of those
+	tokensText   = 12 // words that parsers know, such as null
 	mixedText    = 12 // each piece in any of the styles above
 
 	// Byte slices that hold text, in the styles above. The rest are binary.

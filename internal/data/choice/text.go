@@ -24,7 +24,6 @@ const (
 	trickyStyle = len(alphabets) + iota
 	unicodeStyle
 	accentedStyle
-	oneTokenStyle
 	tokensStyle
 	mixedStyle
 )
@@ -35,7 +34,7 @@ var alphabets = [...]string{
 
 var textStyles = newMixture(append(
 	slices.Repeat([]int{alphabetText / len(alphabets)}, len(alphabets)),
-	trickyText, unicodeText, accentedText, oneTokenText, tokensText, mixedText)...)
+	trickyText, unicodeText, accentedText, tokensText, mixedText)...)
 
 // The styles of binary data, in the order of binaryStyles.
 const (
@@ -130,15 +129,13 @@ func appendRunes(buf []byte, r *mix.Split, style, goal, limit int) []byte {
 			for range r.Below(3) {
 				buf = utf8.AppendRune(buf, combiningMarks[r.Below(len(combiningMarks))])
 			}
-		case oneTokenStyle, tokensStyle, mixedStyle:
+		case tokensStyle, mixedStyle:
 			buf = append(buf, tokens[r.Below(len(tokens))]...)
 		default:
 			buf = append(buf, alphabets[current][r.Below(len(alphabets[current]))])
 		}
 		if len(buf) > limit {
 			buf = append(buf[:before], alnum[r.Below(len(alnum))])
-		} else if style == oneTokenStyle {
-			break
 		}
 	}
 	return buf
