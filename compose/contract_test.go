@@ -193,7 +193,7 @@ func TestAnotherProcessGivesTheSameValues(t *testing.T) {
 func TestGoldenValues(t *testing.T) {
 	assert.Equal(t, pair{4769, "2MjbOCvC"}, one(t, compose.Of[pair](compose.Filled())))
 	assert.Equal(t, []pair{{-127486540414, "t\u05d0l1WnullN(..`pa2006-01-02.o\u03236"}, {4630667565368513229, "\n\rbaa"}, {-281474976710657, "9223372036854775808"}}, many(t, compose.Of[pair]())[:3])
-	assert.Equal(t, "53163754d35de0dc", fingerprint(t, everythings()))
+	assert.Equal(t, "7cec8dca2498c4d0", fingerprint(t, everythings()))
 	assert.Equal(t, "5cfe77dc4934df4a", fingerprint(t, everythings().With(compose.Filled())))
 }
 

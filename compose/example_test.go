@@ -92,7 +92,7 @@ func ExampleConst() {
 
 func ExampleOneOf() {
 	fmt.Println(compose.OneOf("GET", "PUT", "POST").CreateMany(2, 4))
-	// Output: [GET GET GET GET] <nil>
+	// Output: [PUT POST GET POST] <nil>
 }
 
 func ExampleEither() {
@@ -113,7 +113,7 @@ func ExampleMatching() {
 
 func ExampleSliceOf() {
 	fmt.Println(compose.SliceOf(compose.Range(0, 9), 2, 4).CreateMany(2, 3))
-	// Output: [[7 7 7] [4 0] [3 3 3]] <nil>
+	// Output: [[4 4 4 4] [4 3 3] [1 1]] <nil>
 }
 
 func ExampleMap() {
@@ -133,7 +133,7 @@ func ExampleRecursive() {
 		return compose.Either(compose.Const("x"), nested)
 	})
 	fmt.Println(brackets.CreateMany(1, 4))
-	// Output: [(x x) x x x] <nil>
+	// Output: [x x (x) ((x))] <nil>
 }
 
 func ExampleFunc() {
