@@ -25,6 +25,7 @@ func (s *Shrinker) clear(i int) {
 
 func (s *Shrinker) clearRuns(i int) {
 	sweep(func() int { return len(s.best.At(i).Kids) }, func(lo, hi int) bool {
+		hi = min(hi, len(s.best.At(i).Kids)) // a cleared draw may have ended its Func early
 		if hi-lo <= 2 || s.clearKids(i, lo, hi) {
 			return true // the walk comes to single ones anyway
 		}
