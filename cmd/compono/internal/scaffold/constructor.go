@@ -166,6 +166,10 @@ func (r *rules) construct(t types.Type, c *constructor) (ends bool) {
 	var required []string
 	for i, param := range typesOf(c.sig.Params()) {
 		path := "(" + names[i] + ")"
+		if c.sig.Variadic() && i == len(names)-1 && isOption(elements(param)[0]) {
+			r.pathRule(comment("TODO: %s gets no options. Add those that you use.", c.fn.Name()), "Skip", r.spell(result), []string{path})
+			continue
+		}
 		ends = r.visit(param) && ends
 		switch {
 		case r.canRequire(param):
@@ -180,6 +184,11 @@ func (r *rules) construct(t types.Type, c *constructor) (ends bool) {
 		r.pathRule("", "NotNil", r.spell(result), required)
 	}
 	return ends
+}
+
+// isOption reports whether a type is an interface of functional options, which nothing can make up.
+func isOption(t types.Type) bool {
+	return types.IsInterface(t) && asNamed(t) != nil && strings.Contains(asNamed(t).Obj().Name(), "Opt")
 }
 
 // mayBeInvalid is false for the parameters that rules keep from being nil.
