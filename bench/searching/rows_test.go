@@ -78,6 +78,17 @@ func climbs() []row {
 			t.target(float64(slices.Max(buckets[:])))
 			return slices.Max(buckets[:]) >= 24
 		}),
+		newRow("climb: 3 of 6 groups of 4 digits, scored only by whole groups", 3000, compose.SliceOf(compose.Range(0, 3), 24, 24),
+			func(t probe, digits []int) bool {
+				groups := 0
+				for i := range 6 {
+					if slices.Equal(digits[4*i:4*i+4], []int{i % 4, i / 2, 3 - i/3, i * i % 3}) {
+						groups++
+					}
+				}
+				t.target(float64(groups))
+				return groups >= 3
+			}),
 		newRow("climb: a graph of 40 nodes with a shortest path of 20 edges", 10_000,
 			compose.Of[[]edge](compose.Type(compose.Range(0, 39))), func(t probe, edges []edge) bool {
 				distances, farthest := map[int]int{0: 0}, 0
