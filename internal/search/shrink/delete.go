@@ -54,6 +54,10 @@ func (s *Shrinker) deleteRuns(i int) {
 			return true
 		}
 		list := s.best.At(i)
+		// Long collections that must stay alike cannot wait to lose one element at a time.
+		if list.Len() > shortList && canCut(list, hi, hi-lo) && s.try(cutAlike(s.best, i, lo, hi)) {
+			return true
+		}
 		if hi-lo < 3 || hi > list.Len() || list.Stride() > 1 {
 			return false
 		}
@@ -213,16 +217,16 @@ func (s *Shrinker) renumberWithout(i, k, length int) bool {
 	return lowered(k, func(int) bool { return true }) ||
 		// Operations often refer to what earlier ones made, counting only those.
 		lowered(1, func(j int) bool { return deleted < j && j < list.End }) ||
-		s.try(cutAlike(t, i, k))
+		s.try(cutAlike(t, i, k, k+1))
 }
 
-// cutAlike deletes element k from site i and from every later collection of its
+// cutAlike deletes the same run from site i and from every later collection of its
 // length: a column of a matrix, or an item of parallel lists.
-func cutAlike(t *edit.Tree, i, k int) *edit.Draft {
+func cutAlike(t *edit.Tree, i, lo, hi int) *edit.Draft {
 	d := t.Edit()
 	for j := i; j < len(t.Sites); j++ {
 		if t.Sites[j].Len() == t.Sites[i].Len() && canShorten(t.Sites[j]) {
-			d.Cut(j, k, k+1)
+			d.Cut(j, lo, hi)
 			j = t.Sites[j].End - 1
 		}
 	}

@@ -1,6 +1,7 @@
 package shrink_test
 
 import (
+	"maps"
 	"reflect"
 	"slices"
 	"testing"
@@ -87,7 +88,7 @@ func shrinksTo[T any](t *testing.T, name string, g *compose.Gen[T], start, want 
 			t.Fatalf("the start does not fail, or cannot be captured: %v", err)
 		}
 		s := shrinker(t, g, full, fails)
-		if s.Minimize(shrink.Budget{}); !reflect.DeepEqual(valueOf(t, g, s.Best()), want) {
+		if s.Minimize(shrink.Budget{Runs: 1000}); !reflect.DeepEqual(valueOf(t, g, s.Best()), want) {
 			t.Errorf("it ends at %s, want %+v", s.Best(), want)
 		}
 	})
@@ -104,6 +105,14 @@ func TestLocalMinima(t *testing.T) {
 	shrinksTo(t, "lists of one length", compose.Of[two[[]int]](), two[[]int]{[]int{0, 0, 5}, []int{0, 0, 7}}, two[[]int]{[]int{5}, []int{7}},
 		func(p two[[]int]) bool {
 			return len(p.A) == len(p.B) && slices.Contains(p.A, 5) && slices.Contains(p.B, 7)
+		})
+	a, b := map[int]int{}, map[int]int{}
+	for key := range 600 {
+		a[key], b[key] = key, -key
+	}
+	shrinksTo(t, "large maps with the same keys", compose.Of[two[map[int]int]](), two[map[int]int]{a, b},
+		two[map[int]int]{map[int]int{0: 77}, map[int]int{0: 0}}, func(p two[map[int]int]) bool {
+			return maps.EqualFunc(p.A, p.B, func(int, int) bool { return true }) && slices.Contains(slices.Collect(maps.Values(p.A)), 77)
 		})
 	shrinksTo(t, "a whole lap", compose.Of[[]int](), []int{1, 2, 3, 4, 5, 1, 2, 9}, []int{1, 2, 9}, func(xs []int) bool {
 		at := 0
