@@ -1,6 +1,7 @@
 package compose_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -67,4 +68,16 @@ func TestOnlyOutermostListsAreLong(t *testing.T) {
 		}
 	}
 	require.Greater(t, long, 15)
+}
+
+func TestMostListsOfOperationsAreLong(t *testing.T) {
+	lengths := many(t, compose.Func(func(s *compose.Source) (steps int) {
+		for range s.Repeat("op", 0, 50) {
+			steps++
+		}
+		return steps
+	}))
+	slices.Sort(lengths)
+	require.GreaterOrEqual(t, lengths[len(lengths)/4], 8)
+	require.GreaterOrEqual(t, lengths[len(lengths)/2], 20)
 }

@@ -68,7 +68,7 @@ func parsesIntegers(text string) error {
 	got, err := jsonparser.ParseInt([]byte(text))
 	want, wantErr := strconv.ParseInt(text, 10, 64)
 	if (err == nil) != (wantErr == nil) || err == nil && got != want {
-		return fmt.Errorf("%s is read as %d, %v", text, got, err)
+		return fmt.Errorf("%s is read as %d; refused: %t", text, got, err != nil)
 	}
 	return nil
 }

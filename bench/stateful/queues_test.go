@@ -67,7 +67,7 @@ func (p problem) open(capacity int) *queue { return &queue{problem: p, ring: mak
 
 // allows is the precondition of an operation.
 func (q *queue) allows(kind string) bool {
-	return !(kind == "put" && len(q.model) == len(q.ring)-1 || kind == "get" && len(q.model) == 0)
+	return kind == "size" || kind == "put" && len(q.model) < len(q.ring)-1 || kind == "get" && len(q.model) > 0
 }
 
 func (q *queue) apply(o op) error {

@@ -105,7 +105,9 @@ func withMachine(t *testing.T, p problem, root int) (o outcome) {
 
 func withRepeat(t *testing.T, p problem, root int) (o outcome) {
 	entrant.Catch(t).Rapid(root, func(t *rapid.T) {
-		o.bodies++
+		if o.bodies++; o.found && !*shrink {
+			t.FailNow()
+		}
 		q, steps := p.open(rapid.IntRange(p.minCapacity, p.maxCapacity).Draw(t, "capacity")), 0
 		actions := map[string]func(*rapid.T){}
 		for _, kind := range p.kinds() {
