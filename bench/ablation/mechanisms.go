@@ -37,6 +37,7 @@ var mechanisms = []mechanism{
 	{"huge values", returns("huge.go", "huge", "nil"), rows("string of over")},
 	{"repairing the order of scalars", returns("order.go", "repair", "r"), rows("intervals")},
 	{"edits of cases with rare labels", returns("labels.go", "due", "nil"), rows("labels")},
+	{"keeping cases by size", removal{"pool.go", `bits.Len\(uint\(weight \* weight\)\)`, "bits.Len(0)"}, []string{"etna", "-run=HeldOut", "-seeds=5", "-peers=false"}},
 	{"choosing a site by its role", removal{"editor.go", `if byRole \{`, "if byRole && false {"}, rows("labels")},
 	{"steps like the last that worked", removal{"climb.go", `if c.streak \{`, "if true {} else $0"}, rows("point|root")},
 	{"favouring the edits that raise the score", removal{"editor.go", `if e.record != nil \{`, "if false {"}, rows("bucket")},

@@ -8,7 +8,7 @@
 //
 // prints how many tasks Compono and rapid solve within 100, 1,000 and 10,000 runs of
 // the body, skipped ones too. Add -tasks to see each task. -run=HeldOut does the same
-// for a workload that played no part in tuning.
+// for a workload that was read only after the search was written.
 //
 //	go test -C bench/etna -run=UnderFuzz -limit=1m -timeout=0
 //

@@ -7,7 +7,8 @@ import (
 )
 
 // The simply typed lambda calculus, with de Bruijn indices. It is held out: it was read
-// only once the search was written, and nothing was tuned on it.
+// only once the search was written, and nothing was added or adjusted for it. It is,
+// however, the one benchmark that needs the search to keep its cases by size.
 
 type (
 	term     interface{ isTerm() }

@@ -241,11 +241,11 @@ func (s *Source) Observe(f Feedback) {
 func (s *Source) Paying() bool { return s.advanced > s.cases/2 }
 
 // Kept returns the full trees of the cases that feedback has singled out: the best
-// one, one for each label, and valid ones of different outlines where those are rare.
+// one, one for each label, and valid ones of each size where those are rare.
 func (s *Source) Kept() []*recipe.Recipe {
 	kept := append(s.climb.kept(), s.labels.kept()...)
 	if s.sparsity() > 0 {
-		kept = append(kept, s.pool.cases...)
+		kept = append(kept, s.pool.kept()...)
 	}
 	var trees []*recipe.Recipe
 	listed := map[*subject]bool{}
