@@ -13,7 +13,7 @@ import (
 // in place of f.Fuzz.
 //
 // Under plain go test it does what [Check] does: it runs the saved cases in
-// testdata/fuzz, g's examples, and then fresh cases. Under go test -fuzz it runs
+// testdata/fuzz, g's examples, and then new cases. Under go test -fuzz it runs
 // the same, and then Go's fuzzer steers g towards new coverage of the code that
 // body calls. Either way a failing case is shrunk, reported and saved as a recipe.
 // Under -fuzz that holds even if the case kills the process or hangs.
