@@ -23,6 +23,7 @@ type Process[Q, A any] struct {
 
 	cmd      *exec.Cmd // nil while no child is running
 	requests io.WriteCloser
+	writer   *codec
 	answers  chan A // closed when the child has ended
 	output   *tail
 }
@@ -53,7 +54,7 @@ func (p *Process[Q, A]) Ask(ctx context.Context, limit time.Duration, request Q)
 	}
 	p.output.take()
 	defer func(start time.Time) { p.Waited = time.Since(start) }(time.Now())
-	_, _ = p.requests.Write(Encode(request)) // if this fails the child is gone, which await finds out
+	_, _ = p.requests.Write(p.writer.encode(request)) // if this fails the child is gone, which await finds out
 	return p.await(ctx, time.After(limit))
 }
 
@@ -68,7 +69,7 @@ func (p *Process[Q, A]) start(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	p.cmd, p.requests, p.answers, p.output = cmd, requests, make(chan A, 1), output
+	p.cmd, p.requests, p.writer, p.answers, p.output = cmd, requests, newCodec(), make(chan A, 1), output
 	go func() {
 		_ = cmd.Wait() // the process's state tells how it ended
 		_ = writer.Close()
@@ -85,12 +86,12 @@ func (p *Process[Q, A]) start(ctx context.Context) error {
 // readAnswers passes on the child's answers. Any other line is output like the rest.
 func readAnswers[A any](stdout io.Reader, answers chan<- A, output io.Writer) {
 	defer close(answers)
-	for lines := bufio.NewReader(stdout); ; {
+	for lines, reader := bufio.NewReader(stdout), newCodec(); ; {
 		line, err := lines.ReadString('\n')
 		if err != nil {
 			return
 		}
-		if answer, ok := Decode[A](line); ok {
+		if answer, ok := decode[A](reader, line); ok {
 			answers <- answer
 		} else {
 			_, _ = io.WriteString(output, line)

@@ -21,22 +21,23 @@ func Serve[Q, A any](answer func(Q) A) {
 
 	requests := make(chan Q)
 	go func() {
-		for lines := bufio.NewReader(in); ; {
+		for lines, reader := bufio.NewReader(in), newCodec(); ; {
 			line, err := lines.ReadString('\n')
 			if err != nil {
 				close(requests)
 				time.AfterFunc(exitGrace, func() { os.Exit(1) }) // no one is left to kill a child that hangs
 				return
 			}
-			request, _ := Decode[Q](line)
+			request, _ := decode[Q](reader, line)
 			requests <- request
 		}
 	}()
 
 	// The first answer says that the child is ready. A write fails only if the parent
 	// is gone, and then the requests end too.
-	_, _ = out.Write(Encode(new(A)))
+	writer := newCodec()
+	_, _ = out.Write(writer.encode(new(A)))
 	for request := range requests {
-		_, _ = out.Write(Encode(answer(request)))
+		_, _ = out.Write(writer.encode(answer(request)))
 	}
 }
