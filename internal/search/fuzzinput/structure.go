@@ -27,7 +27,11 @@ func (d *Decoder) structure(dom *choice.Domain) (v choice.Value, ok bool) {
 	case d.profile == rawProfile && dom.Kind == choice.Length:
 		return dom.Nearest(choice.LengthValue(1))
 	case dom.Kind == choice.Length:
-		v, ok = d.length(dom)
+		if v, ok = d.length(dom); !dom.Operations {
+			// Only the profile makes a collection long. The distribution's own long ones, which
+			// it gives to an outermost collection, would slow each input and thin out its mutations.
+			at.Item = max(at.Item, 1)
+		}
 	}
 	// The builder's budget comes from Root. Scale it to that of the input's own bias.
 	at.Budget = at.Budget * min(at.Bias.Budget(), rootBudget) / rootBudget
