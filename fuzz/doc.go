@@ -17,16 +17,43 @@
 // A failing case is saved as a recipe in testdata/fuzz/<test name>, and runs before
 // all others from then on. Commit the file to keep it as a regression test. If a
 // change to the type makes the recipe stale, the test fails and says what to edit.
+// A file in the folder that is not a whole recipe fails the test too.
+//
+// The case is saved before it is shrunk and replaced afterwards, and each write is
+// atomic. If it cannot be written, the report says "Not saved" and why. It goes into
+// the package, even if the test has changed its working directory. Cases below that
+// directory run too.
+//
+// The folder follows the test's name and the property's place in the test:
+//
+//	TestCart            the first property of TestCart
+//	TestCart#2          the second
+//	TestCart/a%3Ab      the subtest a:b, since some systems refuse that name
+//	TestCart/get~<sum>  the subtest get, if GET has a folder: a module cannot hold both
+//	FuzzCart#2          a Check in a Fuzz function, since the first folder is the target's
+//	FuzzCart/seven#2    a Check inside f.Fuzz, on the corpus file seven; -fuzz saves none
+//
+// # Seeds
+//
+// The Seed line of a report is the case's own seed, from which [compose.Gen.Create]
+// gives it. It is the run's seed if the search made the case by editing another, or
+// if the test has fixtures. A Cases line follows if that seed needs a longer run.
 //
 // # Environment
 //
-// These variables win over any [Option]:
+// These variables win over any [Option]. An empty one counts as unset, and one that
+// cannot be read fails the test.
 //
 //   - COMPONO_SEED is a seed, whose own value then runs first, or a recipe, which
-//     then is the only case that runs.
+//     then is the only case that runs. @path stands for the recipe in a file, and a
+//     relative path starts at the package.
+//   - COMPONO_PROPERTY=n gives that recipe only to the test's nth property. Otherwise
+//     each property that it fits runs it.
 //   - COMPONO_CASES is the number of cases that must pass, or a factor such as 10x.
 //   - COMPONO_TIME, such as 30s, is [For] for every property.
 //   - COMPONO_SHOW prints that many passing cases, with their logs.
 //   - COMPONO_OBSERVE names a file that gets a line of JSON for each case.
 //   - COMPONO_SAVE=0 keeps failing cases from being saved.
+//   - COMPONO_WATCH=0 starts no watcher, the process that prints the seed if the
+//     test process dies.
 package fuzz

@@ -19,6 +19,28 @@ import (
 // Under -fuzz that holds even if the case kills the process or hangs.
 //
 // The body must use the t that it is given, and never f.
+//
+// # Under go test -fuzz
+//
+// The search of [Check] runs before Go's engine, and starts with as many of its usual
+// cases as its time allows. A -fuzztime that counts inputs, such as 5000x, leaves it out
+// unless [For] asks for it.
+//
+//   - COMPONO_SEED with a seed runs that case first, and seeds the search. The engine
+//     takes no seed. With a recipe, that case runs once in place of the fuzzer.
+//   - COMPONO_SAVE=0 also removes the file that Go writes for a failure.
+//   - -fuzzminimizetime is 0 unless you set it. Go's minimizer knows only bytes, and
+//     stalls the engine on each input that adds coverage.
+//   - If several workers fail at once, one case is reported.
+//   - A case hangs if it runs for 10 seconds (60 from Go 1.27 on), or for -timeout if
+//     that is less, even if -fuzztime ends meanwhile. Candidates get less time during
+//     shrinking, and the result is checked against the full limit.
+//   - A failure from a goroutine after the body has returned is reported unshrunk.
+//   - If more than 99 cases in 100 are skipped, the run fails when it ends. Values that
+//     a Filter gives up on count as skipped.
+//
+// Run hides the coverage of g through private fields of [testing.F]. Under a Go that
+// has changed them, fuzzing works, but keeps more inputs that are of no use.
 func Run[T any](f *testing.F, g *compose.Gen[T], body func(testing.TB, T), opts ...Option) {
 	f.Helper()
 	gofuzz.Run(f, executor.Of((*plan.Gen[T])(g), body), gather(opts))
