@@ -37,7 +37,7 @@ func newRow[T any](name string, is func(T) bool, ours *compose.Gen[T], theirs *r
 			return reached
 		},
 		rapid: func(t *testing.T, root int) (reached bool) {
-			entrant.Catch(t).Rapid(root, func(t *rapid.T) { reached = is(theirs.Draw(t, "input")) || reached })
+			entrant.Catch(t).Rapid(root, 100, func(t *rapid.T) { reached = is(theirs.Draw(t, "input")) || reached })
 			return reached
 		},
 	}

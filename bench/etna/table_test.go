@@ -4,7 +4,6 @@ import (
 	"flag"
 	"fmt"
 	"slices"
-	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -41,8 +40,7 @@ var withCompono = engine{"Compono", func(t *entrant.Catcher, p property, root, r
 }}
 
 var withRapid = engine{"rapid", func(t *entrant.Catcher, p property, root, runs int, body func(ender, input)) {
-	require.NoError(t.TB, flag.Set("rapid.checks", strconv.Itoa(runs)))
-	t.Rapid(root+1, p.rapid(func(t *rapid.T, in input) { body(t, in) }))
+	t.Rapid(root+1, runs, p.rapid(func(t *rapid.T, in input) { body(t, in) }))
 }}
 
 // solve returns the run of the body that first fails, for each task that is solved

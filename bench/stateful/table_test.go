@@ -104,7 +104,7 @@ func withMachine(t *testing.T, p problem, root int) (o outcome) {
 }
 
 func withRepeat(t *testing.T, p problem, root int) (o outcome) {
-	entrant.Catch(t).Rapid(root, func(t *rapid.T) {
+	entrant.Catch(t).Rapid(root, 100, func(t *rapid.T) {
 		if o.bodies++; o.found && !*shrink {
 			t.FailNow()
 		}

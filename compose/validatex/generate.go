@@ -114,7 +114,7 @@ func (g generator) values(t reflect.Type, d *demand, u union) (spec.Spec, error)
 	typed := spec.Typed{T: t}
 	filled := u.notNil().without(func(s set) bool { return s.onlyZero })
 	if len(filled) == 0 && (t.Kind() != reflect.Pointer || len(u.notNil()) == 0) {
-		return zero(t), nil
+		return spec.Zero(t), nil
 	}
 	checked := &spec.Checked{Typed: typed, Valid: u.has, Source: g.field.source}
 	var err error
@@ -144,14 +144,12 @@ func (g generator) values(t reflect.Type, d *demand, u union) (spec.Spec, error)
 	return checked, err
 }
 
-func zero(t reflect.Type) spec.Spec { return spec.Values(t, reflect.Zero(t)) }
-
 // orZero adds the zero value to those of given, if the union has it as a set of its own.
 func (g generator) orZero(t reflect.Type, u union, given spec.Spec) spec.Spec {
 	if g.Filled || !slices.ContainsFunc(u, func(s set) bool { return s.onlyZero }) || !u.isShaped() && !g.hasTags(t) {
 		return given
 	}
-	return either(zero(t), given)
+	return either(spec.Zero(t), given)
 }
 
 func either(specs ...spec.Spec) spec.Spec {
@@ -205,7 +203,7 @@ func (g generator) collection(t reflect.Type, d *demand, u, filled union) (made 
 	if u.measures().has(0) {
 		return either(empty, n), nil
 	}
-	return either(zero(t), n), nil
+	return either(spec.Zero(t), n), nil
 }
 
 // leadsTo reports whether a value of type from can hold one of type to.

@@ -40,10 +40,10 @@ func (c *Catcher) Fail() {}
 // FailNow does nothing.
 func (c *Catcher) FailNow() {}
 
-// Rapid checks a property with rapid, on its default of 100 cases.
-func (c *Catcher) Rapid(seed int, property func(*rapid.T)) {
+// Rapid checks a property with rapid, on so many cases.
+func (c *Catcher) Rapid(seed, cases int, property func(*rapid.T)) {
 	// Its cases have consecutive seeds, so those of two runs must lie far apart.
-	for name, value := range map[string]string{"seed": strconv.Itoa(seed << 32), "nofailfile": "true"} {
+	for name, value := range map[string]string{"seed": strconv.Itoa(seed << 32), "checks": strconv.Itoa(cases), "nofailfile": "true"} {
 		if err := flag.Set("rapid."+name, value); err != nil {
 			c.Fatal(err)
 		}

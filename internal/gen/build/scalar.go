@@ -53,26 +53,27 @@ func ownSeed(s seed.Seed) seed.Seed { return s.Fork(seed.Param(-1, "")) }
 // Listed hands out one of some values, uncopied.
 type Listed struct {
 	memory.Layout
-	Values []reflect.Value
+	// Values is a slice.
+	Values reflect.Value
 	Domain *choice.Domain
 }
 
 func (n *Listed) fill(b *builder, dst memory.Slot, s seed.Seed) {
 	var i uint64
-	if len(n.Values) > 1 || n.Domain.Position { // a position's domain tells the shrinker how long the list was
+	if n.Values.Len() > 1 || n.Domain.Position { // a position's domain tells the shrinker how long the list was
 		i = b.choose(n.Domain, ownSeed(s)).Bits
 	}
-	n.Value(dst).Set(n.Values[i])
+	n.Value(dst).Set(n.Values.Index(int(i)))
 	b.trace.madeBy(spec.Opaque, n.Type, reflect.Value{})
 }
 
 func (n *Listed) capture(c *capturer, src memory.Slot) error {
-	switch i := n.Find(src, len(n.Values), func(i int) memory.Slot { return n.Hold(n.Values[i]) }); {
+	switch i := n.Find(src, n.Values.Len(), func(i int) memory.Slot { return n.Hold(n.Values.Index(i)) }); {
 	case i < 0:
 		return c.errorf("it is none of the values that Const or OneOf lists; add it to them")
 	case n.Domain.Position:
 		return c.choose(n.Domain, choice.Value{Kind: choice.Uint, Bits: uint64(i)})
-	case len(n.Values) == 1:
+	case n.Values.Len() == 1:
 		return nil
 	default:
 		return c.choose(n.Domain, n.Domain.Variant(i))
@@ -80,10 +81,10 @@ func (n *Listed) capture(c *capturer, src memory.Slot) error {
 }
 
 func (n *Listed) describe(d *describer) {
-	if len(n.Values) == 1 {
+	if n.Values.Len() == 1 {
 		d.say("a constant")
 	} else {
-		d.say(fmt.Sprintf("one of %d listed values", len(n.Values)))
+		d.say(fmt.Sprintf("one of %d listed values", n.Values.Len()))
 	}
 }
 

@@ -29,8 +29,8 @@ func anySpec(at spec.Site) spec.Spec {
 		{Name: "string", Spec: scalar(stringType)},
 		{Name: "list", Spec: anyList},
 		{Name: "object", Spec: anyObject},
-		{Name: "nillist", Spec: spec.Values(list, reflect.Zero(list)), PinOnly: true},
-		{Name: "nilobject", Spec: spec.Values(object, reflect.Zero(object)), PinOnly: true},
+		{Name: "nillist", Spec: spec.Zero(list), PinOnly: true},
+		{Name: "nilobject", Spec: spec.Zero(object), PinOnly: true},
 		{Name: "bytes", Spec: scalar(bytesType), PinOnly: true},
 		{Name: "strings", Spec: spec.Default(reflect.TypeFor[[]string]()), PinOnly: true},
 	}

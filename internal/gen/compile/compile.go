@@ -42,11 +42,12 @@ type compiler struct {
 // Plan compiles a spec. If the spec has mistakes, the plan's error lists them all.
 func Plan(given spec.Spec) *build.Plan {
 	t := given.Type()
-	// A Func often makes a new Range for each draw, so spare it the compiler.
-	if scalar, ok := given.(*spec.Choice); ok {
-		root := build.NewPart(t, build.NewScalar(t, scalar.Domain))
-		root.Finish()
-		return build.NewPlan(root, nil)
+	// A body or a Func often makes a new Range or Pick for each draw, so spare those the compiler.
+	switch s := given.(type) {
+	case *spec.Choice:
+		return leafPlan(t, build.NewScalar(t, s.Domain))
+	case *spec.Listed:
+		return leafPlan(t, plainListed(site{scope: &scope{}}, s))
 	}
 	c := &compiler{
 		reported: map[spec.Spec]bool{}, symbols: map[any]rune{}, shared: map[string]reflect.Type{},
@@ -73,6 +74,12 @@ func Plan(given spec.Spec) *build.Plan {
 		}
 	}
 	return build.NewPlan(whole, err)
+}
+
+func leafPlan(t reflect.Type, n build.Node) *build.Plan {
+	root := build.NewPart(t, n)
+	root.Finish()
+	return build.NewPlan(root, nil)
 }
 
 // node compiles a spec for a site of the spec's type.

@@ -58,7 +58,12 @@ func (l limits) admit(v reflect.Value) bool {
 func (l limits) excludes(given spec.Spec) bool {
 	switch given := given.(type) {
 	case *spec.Listed:
-		return !slices.ContainsFunc(given.Values, l.admit)
+		for _, v := range given.Values.Seq2() {
+			if l.admit(v) {
+				return false
+			}
+		}
+		return true
 	case *spec.Choice:
 		if _, err := l.sizedMatches(given.Domain); errors.Is(err, pattern.ErrNoMatch) {
 			return true

@@ -26,11 +26,17 @@ func (c *compiler) scalar(at site, s *spec.Choice) build.Node {
 
 func (c *compiler) listed(at site, s *spec.Listed) build.Node {
 	c.block(at, "is a value that Const or OneOf hands out as it is; change that value instead")
-	d := &choice.Domain{Kind: choice.Uint, Width: 64, Max: uint64(len(s.Values) - 1), Position: true, Fixture: at.scope.filled}
-	if !s.ByPosition {
-		d = indexDomain(at, len(s.Values))
+	return enforce(at, plainListed(at, s))
+}
+
+func plainListed(at site, s *spec.Listed) build.Node {
+	n := &build.Listed{Layout: memory.LayoutOf(s.Type()), Values: s.Values}
+	if s.ByPosition {
+		n.Domain = &choice.Domain{Kind: choice.Uint, Width: 64, Max: uint64(s.Values.Len() - 1), Position: true, Fixture: at.scope.filled}
+	} else {
+		n.Domain = indexDomain(at, s.Values.Len())
 	}
-	return enforce(at, &build.Listed{Layout: memory.LayoutOf(s.Type()), Values: s.Values, Domain: d})
+	return n
 }
 
 // plainScalar compiles a bool, a number or a string that no rule fills. A named

@@ -84,7 +84,7 @@ func Matching(expr string) Spec {
 }
 
 // OneOf is [Values] for values of a static type.
-func OneOf[T any](values []T) Spec { return Values(reflect.TypeFor[T](), reflected(values)...) }
+func OneOf[T any](values []T) Spec { return Values(reflect.ValueOf(slices.Clone(values))) }
 
 // Pick returns the spec that hands out one of some items, and is pinned by position alone.
 func Pick[T any](items []T) Spec {
@@ -92,23 +92,17 @@ func Pick[T any](items []T) Spec {
 	if len(items) == 0 {
 		return &Invalid{t, "Pick has no items; call t.Skip first when there is nothing to pick"}
 	}
-	return &Listed{Typed: t, Values: reflected(items), ByPosition: true}
+	return &Listed{Typed: t, Values: reflect.ValueOf(slices.Clone(items)), ByPosition: true}
 }
 
-// reflected returns the elements of a copy of values.
-func reflected[T any](values []T) []reflect.Value {
-	list := reflect.ValueOf(slices.Clone(values))
-	elems := make([]reflect.Value, len(values))
-	for i := range elems {
-		elems[i] = list.Index(i)
-	}
-	return elems
-}
+// Zero returns the spec that always gives the zero value of a type.
+func Zero(t reflect.Type) Spec { return Values(reflect.MakeSlice(reflect.SliceOf(t), 1, 1)) }
 
-// Values returns the spec that hands out one of some values, uncopied. A scalar
-// is pinned by its value, and anything else by its index.
-func Values(t reflect.Type, values ...reflect.Value) Spec {
-	if len(values) == 0 {
+// Values returns the spec that hands out one of the elements of a slice, uncopied. A
+// scalar is pinned by its value, and anything else by its index.
+func Values(values reflect.Value) Spec {
+	t := values.Type().Elem()
+	if values.Len() == 0 {
 		return &Invalid{Typed{t}, "OneOf has no values; give it at least one"}
 	}
 	cell := memory.CellOf(t)
@@ -116,8 +110,9 @@ func Values(t reflect.Type, values ...reflect.Value) Spec {
 		return &Listed{Typed: Typed{t}, Values: values}
 	}
 	d := DomainOf(t)
-	for _, v := range values {
-		d.Options = append(d.Options, cell.Load(cell.Hold(v)))
+	d.Options = make([]choice.Value, values.Len())
+	for i := range d.Options {
+		d.Options[i] = cell.Load(cell.Hold(values.Index(i)))
 	}
 	return Scalar(t, d)
 }
@@ -125,7 +120,8 @@ func Values(t reflect.Type, values ...reflect.Value) Spec {
 // Listed hands out one of some values, and pins its index.
 type Listed struct {
 	Typed
-	Values []reflect.Value
+	// Values is a slice.
+	Values reflect.Value
 	// ByPosition pins the index alone. Otherwise the count is pinned with it.
 	ByPosition bool
 }

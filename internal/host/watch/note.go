@@ -1,7 +1,6 @@
 package watch
 
 import (
-	"bytes"
 	"flag"
 	"strconv"
 	"strings"
@@ -85,24 +84,16 @@ func (n *Note) WriteForm(text string) {
 	}
 }
 
-// Append continues the note's text, on the same line unless text starts with a
-// newline. It allocates and calls the system only when the note outgrows its space.
-// It does nothing to a note that has not been written.
+// Append continues the note's last line. text must start each new line with [LineBreak].
+// It allocates and calls the system only when the note outgrows its space. It does
+// nothing to a note that has not been written.
 func (n *Note) Append(text []byte) {
-	if n == nil || n.length == 0 {
+	if n == nil || n.length == 0 || !n.grow(n.length+len(text)) {
 		return
 	}
-	if !n.grow(n.length + len(text) + bytes.Count(text, newline)*len(indent)) {
-		return
-	}
-	at := n.length - len(newline)
-	for line := range bytes.Lines(text) {
-		at += n.space.put(at, line)
-		if bytes.HasSuffix(line, newline) {
-			at += n.space.put(at, indent)
-		}
-	}
-	n.length = at + n.space.put(at, newline)
+	n.space.put(n.length-len(newline), text)
+	n.length += len(text)
+	n.space.put(n.length-len(newline), newline)
 }
 
 // Truncate drops what was appended since the last Write or WriteForm.
@@ -143,10 +134,13 @@ func (n *Note) Erase() {
 	*n = Note{board: n.board, header: n.header, root: n.root}
 }
 
-var newline, indent = []byte("\n"), []byte("    ")
+// LineBreak starts a line of a note, which is indented as a test's log is.
+const LineBreak = "\n    "
+
+var newline = []byte("\n")
 
 func (n *Note) layOut(text string) string {
-	return n.header + strings.ReplaceAll("\n"+text, "\n", "\n"+string(indent)) + "\n"
+	return n.header + strings.ReplaceAll("\n"+text, "\n", LineBreak) + "\n"
 }
 
 func (n *Note) write(text string) bool {

@@ -46,7 +46,7 @@ func TestAppendedTextOutlivesAKill(t *testing.T) {
 	if os.Getenv("WATCH_VICTIM") != "" {
 		note := watch.New("Drawing")
 		note.WriteForm("case " + strconv.Itoa(watch.CountBlank))
-		draw := []byte("\nx = 1")
+		draw := []byte(watch.LineBreak + "x = 1")
 		require.Zero(t, testing.AllocsPerRun(100, func() {
 			note.Append(draw)
 			note.Append(draw)

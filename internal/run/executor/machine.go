@@ -10,7 +10,6 @@ import (
 
 	"github.com/compono-go/compono/internal/data/choice"
 	"github.com/compono-go/compono/internal/gen/build"
-	"github.com/compono-go/compono/internal/output/report"
 )
 
 // Machine is fuzz.Machine.
@@ -45,7 +44,7 @@ func (m Machine) Run(c Body, t testing.TB) {
 
 	counts, actions, escaped := make([]Action, len(names)), make([]func(testing.TB), len(names)), make([]string, len(names))
 	for i, name := range names {
-		counts[i].Name, actions[i], escaped[i] = name, m.Actions[name], report.Escape(name)
+		counts[i].Name, actions[i], escaped[i] = name, m.Actions[name], noteText(name)
 	}
 	// The counts are handed over at the end, so that a step need not lock for them.
 	defer c.addActions(names, counts)
@@ -54,9 +53,8 @@ func (m Machine) Run(c Body, t testing.TB) {
 		return b.StartMachine(names, cmp.Or(m.MaxSteps, choice.MaxLength))
 	})
 	for s := (step{}); c.advance(&s, escaped); {
-		c.t.SetStep(s.number)
 		c.drew()
-		if s.skipped = c.t.Action(actions[s.action], t); s.skipped && !c.t.Failed() {
+		if s.skipped = c.t.Action(s.number, actions[s.action], t); s.skipped && !c.t.Failed() {
 			counts[s.action].Skips++
 		} else {
 			counts[s.action].Steps++

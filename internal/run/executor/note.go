@@ -1,10 +1,11 @@
 package executor
 
 import (
-	"fmt"
 	"reflect"
 	"strconv"
+	"strings"
 
+	"github.com/compono-go/compono/internal/host/watch"
 	"github.com/compono-go/compono/internal/output/gosyntax"
 	"github.com/compono-go/compono/internal/output/report"
 )
@@ -25,7 +26,7 @@ func (c Body) mayNote() bool {
 		return false
 	}
 	if c.noted++; c.noted == maxNoted+1 {
-		c.local.Note.Append([]byte("\n(later draws and steps are not listed)"))
+		c.local.Note.Append([]byte(watch.LineBreak + "(later draws and steps are not listed)"))
 	}
 	return c.noted <= maxNoted
 }
@@ -34,32 +35,41 @@ func (c Body) mayNote() bool {
 // that is done only for a case which someone is replaying.
 func (c Body) noteDraw(name string, v reflect.Value) {
 	l := c.local
-	l.line = append(l.line[:0], '\n')
+	line := append(l.line[:0], watch.LineBreak...)
 	if c.t.InStep() {
-		l.line = append(l.line, "  "...)
+		line = append(line, "  "...)
 	}
-	switch l.line = fmt.Appendf(l.line, "Drew %q", name); {
+	line = append(strconv.AppendQuote(append(line, "Drew "...), name), ": "...)
+	switch {
 	case c.Show:
-		l.line = append(append(l.line, ": "...), report.Escape(gosyntax.Of(v, l.Property.pkg))...)
+		line = append(line, noteText(gosyntax.Of(v, l.Property.pkg))...)
 	case v.Kind() == reflect.String && v.Len() <= maxNotedString:
-		l.line = fmt.Appendf(l.line, ": %q", v.String())
+		line = strconv.AppendQuote(line, v.String())
 	case v.Kind() == reflect.Bool:
-		l.line = fmt.Appendf(l.line, ": %t", v.Bool())
+		line = strconv.AppendBool(line, v.Bool())
 	case v.CanInt():
-		l.line = fmt.Appendf(l.line, ": %d", v.Int())
+		line = strconv.AppendInt(line, v.Int(), 10)
 	case v.CanUint():
-		l.line = fmt.Appendf(l.line, ": %d", v.Uint())
+		line = strconv.AppendUint(line, v.Uint(), 10)
 	case v.CanFloat():
-		l.line = fmt.Appendf(l.line, ": %v", v.Float())
+		line = strconv.AppendFloat(line, v.Float(), 'g', -1, 64)
+	default:
+		line = line[:len(line)-len(": ")]
 	}
-	l.Note.Append(l.line)
+	l.line = line
+	l.Note.Append(line)
 }
 
-// noteStep notes the start of a step. The action's name must be escaped.
+// noteText returns a user's text as a note can hold it.
+func noteText(text string) string {
+	return strings.ReplaceAll(report.Escape(text), "\n", watch.LineBreak)
+}
+
+// noteStep notes the start of a step. action is its name, from [noteText].
 func (c Body) noteStep(action string) {
 	l := c.local
-	l.line = strconv.AppendInt(append(l.line[:0], "\nStep "...), int64(c.steps), 10)
-	l.line = append(append(l.line, ": "...), action...)
+	line := strconv.AppendInt(append(l.line[:0], watch.LineBreak+"Step "...), int64(c.steps), 10)
+	l.line = append(append(line, ": "...), action...)
 	l.Note.Append(l.line)
 }
 

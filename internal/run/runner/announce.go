@@ -27,7 +27,7 @@ func (l *loop) announce(c *executor.Case) {
 	}
 	if l.note.Fill(uint64(l.Root), c.Number); l.passed >= l.ownCases {
 		var line [80]byte
-		l.note.Append(strconv.AppendInt(append(line[:0], "\nThe seed gets this far with COMPONO_CASES="...), int64(l.passed+1), 10))
+		l.note.Append(strconv.AppendInt(append(line[:0], watch.LineBreak+"The seed gets this far with COMPONO_CASES="...), int64(l.passed+1), 10))
 	}
 }
 

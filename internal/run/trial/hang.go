@@ -16,6 +16,7 @@ func (t *T) hung() Outcome {
 	t.ended = true
 	outcome := t.badOutcome(Outcome{Status: Hung})
 	rec.failure = new(entry) // what the run does later is no news
+	t.failed.Store(true)
 	t.mu.Unlock()
 	t.abandon()
 	if len(where) > 0 {

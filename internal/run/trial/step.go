@@ -2,11 +2,12 @@ package trial
 
 import "testing"
 
-// What the innermost action of a machine has done.
+// A run's progress is the number of the step that is under way, from 1, above these
+// flags. They share a word because each atomic write is a good part of a step's cost.
 const (
-	noAction = iota
-	actionRunning
+	actionRunning = 1 << iota
 	actionSkipped
+	stepShift = iota
 )
 
 // skip is the panic that ends an action. runtime.Goexit would take the body with it.
@@ -19,31 +20,26 @@ func (skip) Error() string {
 // StartMachine returns the function to call when that machine ends. Until then an action
 // around the machine is set aside, so a Skip in its invariant discards the case.
 func (t *T) StartMachine() (end func()) {
-	step, action := t.step.Load(), t.action.Swap(noAction)
-	return func() {
-		t.step.Store(step)
-		t.action.Store(action)
-	}
+	outer := t.progress.And(^uint32(actionRunning | actionSkipped))
+	return func() { t.progress.Store(outer) }
 }
 
-// SetStep files what the body logs from now on under a step, which counts from 1.
-func (t *T) SetStep(number int) { t.step.Store(int32(number)) }
+func (t *T) step() int { return int(t.progress.Load() >> stepShift) }
 
 // InStep reports whether a step of a machine is under way.
-func (t *T) InStep() bool { return t.step.Load() != 0 }
+func (t *T) InStep() bool { return t.step() != 0 }
 
-// Action calls fn(tb) as an action of a machine, and reports whether it skipped. What a
-// skipped action logged is forgotten.
-func (t *T) Action(fn func(testing.TB), tb testing.TB) (skipped bool) {
-	t.action.Store(actionRunning)
+// Action calls fn(tb) as the action of a step, and reports whether it skipped. What the
+// body logs from now on is filed under that step, but what a skipped action logged is forgotten.
+func (t *T) Action(step int, fn func(testing.TB), tb testing.TB) (skipped bool) {
+	t.progress.Store(uint32(step)<<stepShift | actionRunning)
 	defer func() {
-		if skipped = t.action.Swap(noAction) == actionSkipped; !skipped {
+		if skipped = t.progress.Swap(uint32(step)<<stepShift)&actionSkipped != 0; !skipped {
 			return
 		}
 		if cause := recover(); cause != nil && cause != (skip{}) {
 			panic(cause) // from a deferred call of the action's
 		}
-		step := int(t.step.Load())
 		rec := t.lock()
 		defer t.mu.Unlock()
 		for len(rec.entries) > 0 && rec.entries[len(rec.entries)-1].step >= step {
@@ -56,8 +52,8 @@ func (t *T) Action(fn func(testing.TB), tb testing.TB) (skipped bool) {
 
 // skipAction ends the action that is running, if one is.
 func (t *T) skipAction() {
-	if t.action.Load() != noAction {
-		t.action.Store(actionSkipped)
+	if t.progress.Load()&actionRunning != 0 {
+		t.progress.Or(actionSkipped)
 		panic(skip{})
 	}
 }

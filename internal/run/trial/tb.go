@@ -23,10 +23,10 @@ type T struct {
 	id     ID
 	// stopping says that FailNow or SkipNow is behind the runtime.Goexit under way.
 	stopping atomic.Bool
-	// step is the number of the machine's step that is under way, or 0.
-	step atomic.Int32
-	// action is what the innermost action of a machine has done, if one is running.
-	action atomic.Uint32
+	// failed says that rec has a failure. A machine asks after each step, so it takes no lock.
+	failed atomic.Bool
+	// progress is how far the innermost machine has come. See step.go.
+	progress atomic.Uint32
 
 	mu sync.Mutex
 	// cleaning says that the body is over, and ended that its cleanups are too.
@@ -145,10 +145,7 @@ func (t *T) SkipNow() {
 }
 
 // Failed reports whether this run has failed.
-func (t *T) Failed() bool {
-	defer t.mu.Unlock()
-	return t.lock().failure != nil
-}
+func (t *T) Failed() bool { return t.failed.Load() }
 
 // Skipped reports whether this run was skipped.
 func (t *T) Skipped() bool {
@@ -184,7 +181,7 @@ func (t *T) add(e entry) {
 	rec := t.lock()
 	defer t.mu.Unlock()
 	if !t.ended {
-		e.step = int(t.step.Load())
+		e.step = t.step()
 		rec.entries = append(rec.entries, e)
 	}
 }
@@ -208,6 +205,7 @@ func (t *T) fail(e entry) {
 	isFirst := rec.failure == nil
 	if isFirst {
 		rec.failure = &e
+		t.failed.Store(true)
 	}
 	if e.text != "" {
 		rec.entries = append(rec.entries, e)
