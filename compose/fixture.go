@@ -16,8 +16,10 @@ import (
 // of a test that already has fixtures forks that test's seed by its own name, so one
 // seed replays both. In the body of a property, the seed is that of the case.
 //
-// [Unique] holds among the fixtures of one t, from whichever generators have the
-// rule. A subtest starts afresh.
+// Under [Unique], a fixture avoids the values that t and the tests above it have taken
+// so far, from whichever generators have the rule. It may repeat those of a sibling or a
+// subtest, since it must be the same when -run leaves them out. If subtests share a
+// database, take their fixtures in the parent, before t.Run.
 //
 // If the value cannot be composed, Fixture ends the test with t.Fatal.
 func (g *Gen[T]) Fixture(t testing.TB) T {

@@ -97,3 +97,38 @@ func TestUniqueAmongTheFixturesOfATest(t *testing.T) {
 	require.Len(t, all, 50)
 	require.True(t, allDiffer(all, Account.id))
 }
+
+func TestUniqueAmongTheFixturesOfATestAndThoseAboveIt(t *testing.T) {
+	t.Setenv("COMPONO_SEED", "42")
+	ids := compose.Range(1, 30).With(compose.Unique[int]())
+	take := func(t *testing.T, held []int) []int {
+		for range 10 {
+			held = append(slices.Clip(held), ids.Fixture(t))
+		}
+		require.True(t, allDiffer(held, itself), "%v", held)
+		return held
+	}
+	top := take(t, nil)
+	// Each subtest uses up the values, so it would fail if it depended on a sibling.
+	for range 2 {
+		t.Run("", func(t *testing.T) {
+			middle := take(t, top)
+			t.Run("no fixtures", func(t *testing.T) {
+				t.Run("", func(t *testing.T) { take(t, middle) })
+			})
+		})
+	}
+	take(t, take(t, top))
+}
+
+func TestAParallelSubtestAvoidsTheFixturesThatItsParentTookLater(t *testing.T) {
+	ids := compose.Range(1, 20).With(compose.Unique[int]())
+	var above []int
+	for range 19 {
+		above = append(above, ids.Fixture(t))
+		t.Run("", func(t *testing.T) {
+			t.Parallel()
+			require.NotContains(t, above, ids.Fixture(t))
+		})
+	}
+}

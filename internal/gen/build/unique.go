@@ -18,6 +18,9 @@ import (
 // Taken holds the values that Unique rules have given out. Builds that share one
 // give different values. The zero Taken is empty, and safe for concurrent use.
 type Taken struct {
+	// Above, if set, holds more values to avoid. It gains none from this Taken.
+	Above *Taken
+
 	mu sync.Mutex
 	// claims holds the number of each claim, counting from 0, and next is the next one.
 	claims map[claim]int
@@ -33,6 +36,9 @@ type claim struct {
 
 // add reports whether c was still free.
 func (t *Taken) add(c claim) bool {
+	if t.Above.holds(c) {
+		return false
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.claims == nil {
@@ -46,25 +52,41 @@ func (t *Taken) add(c claim) bool {
 	return true
 }
 
+func (t *Taken) holds(c claim) bool {
+	if t == nil {
+		return false
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	_, taken := t.claims[c]
+	return taken || t.Above.holds(c)
+}
+
 // Snapshot returns a function that copies t as it is now. It serves to build the
 // next value again later, and costs nothing unless it is called.
 func (t *Taken) Snapshot() func() *Taken {
+	if t == nil {
+		return func() *Taken { return nil }
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	next := t.next
+	next, above := t.next, t.Above.Snapshot()
 	return func() *Taken {
 		t.mu.Lock()
 		defer t.mu.Unlock()
 		claims := maps.Clone(t.claims)
 		maps.DeleteFunc(claims, func(_ claim, number int) bool { return number >= next })
-		return &Taken{claims: claims, next: next}
+		return &Taken{Above: above(), claims: claims, next: next}
 	}
 }
 
 func (t *Taken) size() int {
+	if t == nil {
+		return 0
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return len(t.claims)
+	return len(t.claims) + t.Above.size()
 }
 
 // unclaim gives back all but the first keep of this build's claims, since the values
