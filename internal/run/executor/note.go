@@ -35,7 +35,8 @@ func (c Body) mayNote() bool {
 // that is done only for a case which someone is replaying.
 func (c Body) noteDraw(name string, v reflect.Value) {
 	l := c.local
-	line := append(l.line[:0], watch.LineBreak...)
+	line := l.line[:0]
+	line = append(line, watch.LineBreak...)
 	if c.t.InStep() {
 		line = append(line, "  "...)
 	}
