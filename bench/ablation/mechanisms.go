@@ -31,6 +31,10 @@ func rows(names string) []string {
 	return []string{"searching", "-runs=20", "-control=false", "-rows=" + names}
 }
 
+func realBugs(names string) []string {
+	return []string{"realbugs", "-runs=100", "-limits=100", "-rapid=false", "-bugs=" + names}
+}
+
 var mechanisms = []mechanism{
 	{"refusing repeats", returns("repeats.go", "admit", "true"), rows("all the values")},
 	{"walking a small space", returns("repeats.go", "untried", "nil"), rows("all the values")},
@@ -42,6 +46,8 @@ var mechanisms = []mechanism{
 	{"steps like the last that worked", removal{"climb.go", `if c.streak \{`, "if true {} else $0"}, rows("point|root")},
 	{"favouring the edits that raise the score", removal{"editor.go", `if e.record != nil \{`, "if false {"}, rows("bucket")},
 	{"crossing plateaus", removal{"climb.go", `case score == c.score`, "$0 && false"}, rows("groups")},
+	{"long lists of operations", returns("operations.go", "wantsLong", "false"), realBugs("roaring|go-radix")},
+	{"moving a number to an edge", operator("edgeNumber"), realBugs("apd|decimal")},
 	{"copying a part", operator("copyPart"), rows("equal maps")},
 	{"borrowing a part", operator("borrowPart"), etna},
 	{"wrapping a part", operator("wrapPart"), etna},

@@ -26,6 +26,8 @@ func bugs() []bug {
 		newBug("jsonparser v1.1.1, `ParseInt`", groupTuned, parsesIntegers, compose.Matching(integer), rapid.StringMatching(integer)),
 		newBug("go-radix v1.0.0, `DeletePrefix`", groupTuned, radixAgreesWithMap, ops[string](radixKinds), theirOps(radixKinds, rapid.String())),
 		newBug("paho.mqtt.golang v1.4.3, long topic", groupTuned, publishIsReadBack, compose.Of[publish](), rapid.Make[publish]()),
+		newBug("duration v1.3.1, `Format`", groupTuned, durationIsReadBack, compose.Of[time.Duration](),
+			rapid.Map(rapid.Int64(), func(n int64) time.Duration { return time.Duration(n) })),
 
 		newBug("bitset v1.14.3, `ShiftRight`", groupHeldOut, shiftsRight, compose.Of[shift](), rapid.Make[shift]()),
 		newBug("gods v1.12.0, `Insert`", groupHeldOut, listAgreesWithSlice, ops[cell](listKinds), theirOps(listKinds, rapid.Make[cell]())),
@@ -34,8 +36,6 @@ func bugs() []bug {
 			rapid.Custom(func(t *rapid.T) variable {
 				return variable{rapid.StringMatching(envName).Draw(t, "name"), rapid.String().Draw(t, "value")}
 			})),
-		newBug("duration v1.3.1, `Format`", groupHeldOut, durationIsReadBack, compose.Of[time.Duration](),
-			rapid.Map(rapid.Int64(), func(n int64) time.Duration { return time.Duration(n) })),
 
 		newBug("deque v1.2.0, `IterPopFront`", groupRestated, dequeAgreesWithSlice, ops[uint](dequeKinds), theirOps(dequeKinds, rapid.Uint())),
 	}

@@ -22,10 +22,10 @@ func (d *Domain) alternative(r *mix.Split, at *Place, n int) int {
 	if chance(r, strays) {
 		return r.Below(n)
 	}
-	if d.Kind != Variant {
+	inList, inTree := at.Item > 0 && at.Depth == 0, d.Cyclic && at.Depth > 0
+	if d.Kind != Variant && !inList { // a pool is for the arguments, which must collide while the kinds vary
 		at.Bias.pool(r)
 	}
-	inList, inTree := at.Item > 0 && at.Depth == 0, d.Cyclic && at.Depth > 0
 	if !inList && !inTree || at.Attempt > 0 {
 		return r.Below(n)
 	}

@@ -55,7 +55,8 @@ func (b Bias) Budget() int { return budgets[b&7] }
 
 func (b Bias) hasSmallBudget() bool { return b.Budget() <= 2*smallestBudget }
 
-func (b Bias) isLong() bool { return b.hasSmallBudget() && b.below(shapeTrait, 100) < longCase }
+// IsLong reports whether the outermost collections of the case are long.
+func (b Bias) IsLong() bool { return b.hasSmallBudget() && b.below(shapeTrait, 100) < longCase }
 
 // Spine returns the [Place.Spine] of the root value: 0, or in a deep case 8 to 64.
 func (b Bias) Spine() int {

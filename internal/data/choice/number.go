@@ -28,6 +28,22 @@ func (d *Domain) SampleBits(at *Place) uint64 {
 	return s.add(s.sample(&r, at.Bias), miss) ^ s.shift
 }
 
+// SampleEdge returns an integer where code often breaks: a limit, or one at or beside a
+// power of two or of ten.
+func (d *Domain) SampleEdge(r *mix.Split) Value {
+	s, style := d.span(), [...]int{boundaryStyle, powerOfTwoStyle, powerOfTenStyle}[r.Below(3)]
+	return Value{Kind: d.Kind, Bits: s.inStyle(r, style) ^ s.shift}
+}
+
+// SampleDigits now and then returns a count of digits at which an integer of 32 or 64
+// bits overflows, or one fewer, since a pattern may spell the first apart. Else it returns 0.
+func SampleDigits(r *mix.Split) int {
+	if !chance(r, overflowDigits) {
+		return 0
+	}
+	return [...]int{9, 10, 18, 19, 20}[r.Below(5)]
+}
+
 // A span is a range of integers. Signed ones are shifted by 2^63, so that they order
 // as unsigned ones do. Its origin is the simplest of them.
 type span struct{ lo, origin, hi, shift uint64 }

@@ -60,6 +60,8 @@ var (
 	// Strings that may fill twice the size budget, and eight times. The rest have under 10 bytes.
 	longText     = 5
 	veryLongText = 2
+	// Runs of digits in a pattern that are as long as the largest integers, for the code that parses them.
+	overflowDigits = 25
 )
 
 // Integers and floats.

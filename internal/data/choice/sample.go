@@ -128,7 +128,7 @@ func (d *Domain) SampleLength(at *Place) int {
 		return min(max(lo, 1+r.Below(2)), hi)
 	case !d.Fixture && !d.Cyclic && hi != MaxLength && hi-lo <= 256*at.Budget && chance(r, statedBound):
 		return max(lo, hi-r.Below(2))
-	case d.mayBeLong(at) && at.Bias.isLong() && hi-lo > fewLengths:
+	case d.mayBeLong(at) && at.Bias.IsLong() && hi-lo > fewLengths:
 		return min(lo+logUniform(r, 16, 4), hi)
 	case d.mayBeLong(at) && d.Operations && chance(r, longOperations):
 		return min(lo+logUniform(r, 8, 3), hi)

@@ -83,6 +83,19 @@ func TestSamplesVary(t *testing.T) {
 	require.Contains(t, lengths, strings.Repeat("a", 64))
 }
 
+func TestDigitsReachTheLengthsWhereIntegersOverflow(t *testing.T) {
+	for source, want := range map[string][]int{`\d+`: {10, 19, 20}, `[1-9][0-9]*`: {10, 19, 20}, `\d{12,19}`: {19}} {
+		lengths := map[int]int{}
+		for s, count := range samples(t, source, 4) {
+			require.Regexp(t, "^"+source+"$", s)
+			lengths[len(s)] += count
+		}
+		for _, n := range want {
+			require.Greater(t, lengths[n], 25, "%s, %d digits", source, n)
+		}
+	}
+}
+
 func TestFixtureSamplesAreOrdinary(t *testing.T) {
 	for source, want := range map[string]string{
 		`.*`:            `^[[:alnum:]]{8}$`,

@@ -2,6 +2,7 @@ package pattern
 
 import (
 	"regexp/syntax"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/compono-go/compono/internal/data/choice"
@@ -138,6 +139,9 @@ func weight(re *syntax.Regexp) (total int) {
 	}
 }
 
+// digits is the class [0-9].
+var digits = []rune{'0', '9'}
+
 // repeat walks re from lo to hi times. A negative hi is no bound.
 func (s *sampler) repeat(re *syntax.Regexp, lo, hi int) {
 	for range lo {
@@ -146,6 +150,10 @@ func (s *sampler) repeat(re *syntax.Regexp, lo, hi int) {
 	extra := s.extra(hi - lo)
 	if s.fixture && hi-lo != 1 {
 		extra = fixtureCount(re, hi) - lo
+	} else if re.Op == syntax.OpCharClass && slices.Equal(re.Rune, digits) {
+		if n := choice.SampleDigits(s.r); n > lo && (hi < 0 || n <= hi) {
+			extra = n - lo
+		}
 	}
 	for ; extra > 0 && s.spare > 0; extra-- {
 		before, spare := len(s.text), s.spare

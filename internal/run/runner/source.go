@@ -39,6 +39,9 @@ func (s *source) next(c *executor.Case) {
 		*c = executor.Edit(p.Edit)
 	} else {
 		s.fresh(c)
+		for !p.Takes(c.Seed) {
+			s.fresh(c)
+		}
 	}
 	c.Record, s.record = p.Record, p.Record
 }

@@ -9,6 +9,7 @@
 package explore
 
 import (
+	"github.com/compono-go/compono/internal/data/choice"
 	"github.com/compono-go/compono/internal/data/mix"
 	"github.com/compono-go/compono/internal/data/recipe"
 	"github.com/compono-go/compono/internal/search/edit"
@@ -18,11 +19,16 @@ import (
 // Proposal is a case to run.
 type Proposal struct {
 	// Edit is an edited tree to build with a [recipe.Fitter]. If it is nil, the case is
-	// a fresh one, from the run's next seed.
+	// a fresh one, from the run's next seed that [Proposal.Takes].
 	Edit *recipe.Recipe
 	// Record asks for the case's tree, in [Source.Admit] and in [Feedback].
 	Record bool
+	// long asks for a fresh case whose outermost collections are long.
+	long bool
 }
+
+// Takes reports whether the fresh case of a seed is the kind that p asks for.
+func (p Proposal) Takes(s seed.Seed) bool { return !p.long || choice.BiasOf(s).IsLong() }
 
 // Feedback is what came of a case that did not fail.
 type Feedback struct {
@@ -45,10 +51,10 @@ const (
 	// The first cases are fresh, and twice as many are recorded, to have something to edit.
 	warmUp = 8
 
-	plainShare  = 0.2 // of edits with no feedback, as far as the budget goes
-	labelShare  = 0.5 // of edits of the cases with a rare label
-	climbShare  = 0.8 // of edits of the best case
-	sparseShare = 0.9 // the most that goes to growing valid cases
+	plainShare  = 0.25 // of edits with no feedback, as far as the budget goes
+	labelShare  = 0.5  // of edits of the cases with a rare label
+	climbShare  = 0.8  // of edits of the best case
+	sparseShare = 0.9  // the most that goes to growing valid cases
 
 	// A body that skips less than this is served well enough by fresh cases. Above
 	// mostly, each new valid case is an advance.
@@ -82,6 +88,8 @@ type Source struct {
 	order   order
 	// nextHuge is the case from which the next huge value is due.
 	nextHuge int
+	// hasOperations says that a fresh case had a list of operations written as structs.
+	hasOperations bool
 }
 
 // New returns the source of the run that has the given seed. Its first case is a fresh one.
@@ -104,7 +112,7 @@ func (s *Source) Next() Proposal {
 	} else if r := s.edit(record); r != nil {
 		s.current = s.edited(r, record)
 	} else {
-		s.current = Proposal{Record: record || s.cases < 2*warmUp || s.cases%recordEvery == 0}
+		s.current = Proposal{Record: record || s.cases < 2*warmUp || s.cases%recordEvery == 0, long: s.wantsLong()}
 	}
 	return s.current
 }
@@ -219,6 +227,7 @@ func (s *Source) Observe(f Feedback) {
 	if !isEdit {
 		s.pool.heaviestFresh = max(s.pool.heaviestFresh, c.weight)
 		s.budget.sample(c.weight)
+		s.hasOperations = s.hasOperations || s.cases < openingCases && listsOperations(f.Tree.Tree)
 	}
 	if f.Skipped {
 		s.pool.lastSkipped = c

@@ -39,7 +39,9 @@ func search[T any](s *run, gen *compose.Gen[T], runs int, body func(*trial, T)) 
 	for runs > 0 {
 		p := s.Next()
 		build := func() (T, *recipe.Recipe, error) {
-			s.fresh++
+			for s.fresh++; !p.Takes(plan.Item(s.root, s.fresh)); {
+				s.fresh++
+			}
 			return g.Record(plan.Item(s.root, s.fresh), nil)
 		}
 		if p.Edit != nil {
@@ -142,6 +144,45 @@ func TestNearCopies(t *testing.T) {
 			t.failed = differences == 1
 		}
 	}), 9)
+}
+
+func TestAnEditMovesOneNumberToAnEdge(t *testing.T) {
+	moved := 0
+	for root := range seed.Seed(20) {
+		ran := map[[2]int64]bool{}
+		for _, ns := range values(root, compose.Of[[3]int64](), 200) {
+			rest := [2]int64(ns[1:])
+			if ran[rest] && (ns[0]+1)%1e6 <= 2 && ns[0] > 1000 && !slices.Contains(rest[:], ns[0]) {
+				moved++
+			}
+			ran[rest] = true
+		}
+	}
+	require.Greater(t, moved, 22)
+}
+
+func TestListsOfOperationsAreMostlyLong(t *testing.T) {
+	type step struct {
+		Kind string
+		Key  int
+	}
+	count := func(g *compose.Gen[[]step]) (long, short int) {
+		for root := range seed.Seed(10) {
+			for _, steps := range values(root, g, 100) {
+				if len(steps) >= 16 {
+					long++
+				} else if len(steps) <= 2 {
+					short++
+				}
+			}
+		}
+		return long, short
+	}
+	long, short := count(compose.Of[[]step](compose.At[step]("Kind", compose.OneOf("put", "get", "delete"))))
+	require.Greater(t, long, 650)
+	require.Greater(t, short, 50)
+	long, _ = count(compose.Of[[]step]())
+	require.Less(t, long, 550, "a list of data")
 }
 
 type span struct{ Start, End int }
