@@ -89,6 +89,16 @@ func climbs() []row {
 				t.target(float64(groups))
 				return groups >= 3
 			}),
+		newRow("climb: 32 flags, each set a given way", 500, compose.Of[[32]bool](), func(t probe, flags [32]bool) bool {
+			right := 0
+			for i, set := range flags {
+				if set == (i*i%7 < 2) {
+					right++
+				}
+			}
+			t.target(float64(right))
+			return right == len(flags)
+		}),
 		newRow("climb: a graph of 40 nodes with a shortest path of 20 edges", 10_000,
 			compose.Of[[]edge](compose.Type(compose.Range(0, 39))), func(t probe, edges []edge) bool {
 				distances, farthest := map[int]int{0: 0}, 0

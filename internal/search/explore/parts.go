@@ -3,10 +3,8 @@ package explore
 import (
 	"slices"
 
-	"github.com/compono-go/compono/internal/data/choice"
 	"github.com/compono-go/compono/internal/data/recipe"
 	"github.com/compono-go/compono/internal/search/edit"
-	"github.com/compono-go/compono/seed"
 )
 
 // These edits put a whole part in the place of another.
@@ -51,15 +49,6 @@ func (e *editor) donor() *subject {
 		return c.indexed()
 	}
 	return e.subject
-}
-
-// borrowPart replaces a part by one of its type from another kept case.
-func (e *editor) borrowPart() *edit.Draft {
-	to, donor := e.site(func(i int, s edit.Site) bool { return i > 1 && !s.IsScalar() }), e.donor()
-	if from := e.counterpart(donor, to); from != 0 {
-		return e.Edit().Replace(to, donor.Sites[from].Node)
-	}
-	return nil
 }
 
 // counterpart returns a site of the donor that can stand in for site i, or 0. One that
@@ -128,29 +117,5 @@ func (e *editor) resamplePart() *edit.Draft {
 	}
 	d := e.Edit()
 	*d.Node(i) = *e.sampled(e.Sites[i].Node)
-	return d
-}
-
-// switchChoice flips a bool, picks another option or variant, or fills what is nil. It
-// keeps the parts below, which the fitter uses where their names still fit.
-func (e *editor) switchChoice() *edit.Draft {
-	isSwitch := func(c recipe.Choice) bool {
-		kind := c.Value.Kind
-		return kind == choice.Nil || (kind == choice.Bool || kind == choice.Variant || c.Domain.Options != nil) && countValues(c.Domain) > 1
-	}
-	i := e.choose(e.subject, e.within, func(_ int, s edit.Site) bool {
-		return slices.ContainsFunc(s.Choices, func(c recipe.Choice) bool { return isSwitch(c) && !c.Domain.Fixture })
-	})
-	if i == 0 {
-		return nil
-	}
-	d := e.Edit()
-	n := d.Node(i)
-	c := &n.Choices[slices.IndexFunc(n.Choices, func(c recipe.Choice) bool { return isSwitch(c) && !c.Domain.Fixture })]
-	if c.Value.Kind == choice.Nil && c.Domain.Kind == choice.Pointer {
-		c.Value, n.Reseed = choice.Value{Kind: choice.Pointer}, seed.Seed(e.rng.Next()|1)
-	} else {
-		c.Value = vary(*c, &e.rng)
-	}
 	return d
 }
