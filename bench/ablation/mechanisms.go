@@ -25,10 +25,13 @@ func returns(file, method, result string) removal {
 	return removal{file, `func \(\w+ \*\w+\) ` + method + `\(.*\{\n`, "${0}if true { return " + result + " }\n"}
 }
 
-var etna = []string{"etna", "-seeds=3", "-upto=1000", "-peers=false"}
+var (
+	etna = []string{"etna", "-seeds=3", "-upto=1000", "-peers=false"}
+	stlc = []string{"etna", "-run=HeldOut", "-seeds=15", "-peers=false"}
+)
 
 func rows(names string) []string {
-	return []string{"searching", "-runs=20", "-control=false", "-rows=" + names}
+	return []string{"searching", "-runs=100", "-control=false", "-rows=" + names}
 }
 
 func realBugs(names string) []string {
@@ -41,7 +44,7 @@ var mechanisms = []mechanism{
 	{"huge values", returns("huge.go", "huge", "nil"), rows("string of over")},
 	{"repairing the order of scalars", returns("order.go", "repair", "r"), rows("intervals")},
 	{"edits of cases with rare labels", returns("labels.go", "due", "nil"), rows("labels")},
-	{"keeping cases by size", removal{"pool.go", `bits.Len\(uint\(weight \* weight\)\)`, "bits.Len(0)"}, []string{"etna", "-run=HeldOut", "-seeds=5", "-peers=false"}},
+	{"keeping cases by size", removal{"pool.go", `bits.Len\(uint\(weight \* weight\)\)`, "bits.Len(0)"}, stlc},
 	{"choosing a site by its role", removal{"editor.go", `if byRole \{`, "if byRole && false {"}, rows("labels")},
 	{"steps like the last that worked", removal{"climb.go", `if c.streak \{`, "if true {} else $0"}, rows("point|root")},
 	{"favouring the edits that raise the score", removal{"editor.go", `if e.record != nil \{`, "if false {"}, rows("bucket")},
@@ -50,7 +53,8 @@ var mechanisms = []mechanism{
 	{"moving a number to an edge", operator("edgeNumber"), realBugs("apd|decimal")},
 	{"copying a part", operator("copyPart"), rows("equal maps")},
 	{"wrapping a part", operator("wrapPart"), etna},
-	{"resampling a part", operator("resamplePart"), rows("flags")},
+	{"resampling a part", operator("resamplePart"), rows("labels|flags")},
+	{"switching a choice", operator("switchChoice"), stlc},
 	{"copying a scalar", operator("copyScalar"), etna},
 	{"stepping a number", operator("stepNumber"), rows("point|root")},
 	{"changing text", operator("changeText"), rows("letters")},

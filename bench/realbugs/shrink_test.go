@@ -1,9 +1,11 @@
 package realbugs
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"maps"
+	"os"
 	"regexp"
 	"slices"
 	"strconv"
@@ -72,16 +74,30 @@ func shrinking[T any](property func(T) error, ours *compose.Gen[T], theirs *rapi
 			return end
 		}
 		// Compono's last failure is a variation that explains the case.
-		end.value = "too long for a Replay line, on seed " + strconv.Itoa(root)
-		if line := replayLine.FindStringSubmatch(caught.report.String()); line != nil {
-			v, err := ours.Replay(line[1])
-			if err != nil {
-				t.Fatal(err)
-			}
-			end.value = fmt.Sprintf("%#v", v)
+		v, err := ours.Replay(printedRecipe(t, caught.report.String()))
+		if err != nil {
+			t.Fatal(err)
 		}
+		end.value = fmt.Sprintf("%#v", v)
 		return end
 	}
+}
+
+// printedRecipe returns the recipe of a report. The Replay line names a file for a long one.
+func printedRecipe(t *testing.T, report string) string {
+	line := replayLine.FindStringSubmatch(report)
+	if line == nil {
+		t.Fatalf("no Replay line in %s", report)
+	}
+	path, inFile := strings.CutPrefix(line[1], "@")
+	if !inFile {
+		return line[1]
+	}
+	text, err := os.ReadFile(path)
+	if err := errors.Join(err, os.Remove(path)); err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
 }
 
 type reportCatcher struct {

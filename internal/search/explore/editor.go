@@ -34,6 +34,7 @@ var operators = [...]operator{
 	{(*editor).copyPart, [...]int{8, 2, 2}},
 	{(*editor).wrapPart, [...]int{1, 8, 2}},
 	{(*editor).resamplePart, [...]int{0, 1, 3}},
+	{(*editor).switchChoice, [...]int{1, 4, 3}},
 	{(*editor).copyScalar, [...]int{3, 10, 1}},
 	{(*editor).stepNumber, [...]int{1, 1, 8}},
 	{(*editor).edgeNumber, [...]int{5, 0, 0}},

@@ -3,8 +3,10 @@ package explore
 import (
 	"slices"
 
+	"github.com/compono-go/compono/internal/data/choice"
 	"github.com/compono-go/compono/internal/data/recipe"
 	"github.com/compono-go/compono/internal/search/edit"
+	"github.com/compono-go/compono/seed"
 )
 
 // These edits put a whole part in the place of another.
@@ -117,5 +119,29 @@ func (e *editor) resamplePart() *edit.Draft {
 	}
 	d := e.Edit()
 	*d.Node(i) = *e.sampled(e.Sites[i].Node)
+	return d
+}
+
+// switchChoice flips a bool, picks another option or variant, or fills what is nil. It
+// keeps the parts below, which the fitter uses where their names still fit.
+func (e *editor) switchChoice() *edit.Draft {
+	isSwitch := func(c recipe.Choice) bool {
+		kind := c.Value.Kind
+		return kind == choice.Nil || (kind == choice.Bool || kind == choice.Variant || c.Domain.Options != nil) && countValues(c.Domain) > 1
+	}
+	i := e.choose(e.subject, e.within, func(_ int, s edit.Site) bool {
+		return slices.ContainsFunc(s.Choices, func(c recipe.Choice) bool { return isSwitch(c) && !c.Domain.Fixture })
+	})
+	if i == 0 {
+		return nil
+	}
+	d := e.Edit()
+	n := d.Node(i)
+	c := &n.Choices[slices.IndexFunc(n.Choices, func(c recipe.Choice) bool { return isSwitch(c) && !c.Domain.Fixture })]
+	if c.Value.Kind == choice.Nil && c.Domain.Kind == choice.Pointer {
+		c.Value, n.Reseed = choice.Value{Kind: choice.Pointer}, seed.Seed(e.rng.Next()|1)
+	} else {
+		c.Value = vary(*c, &e.rng)
+	}
 	return d
 }
