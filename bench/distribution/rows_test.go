@@ -77,6 +77,7 @@ func others() []row {
 		}),
 		made("two `int64`: the least, and -1", func(p [2]int64) bool { return p[0] == math.MinInt64 && p[1] == -1 }),
 		made("`int64`: 2^31 or 2^32, or beside one", func(n int64) bool { return n >= 1<<31-1 && n <= 1<<31+1 || n >= 1<<32-1 && n <= 1<<32+1 }),
+		made("`int64`: whole billions", func(n int64) bool { return n != 0 && n%1e9 == 0 }),
 		made("two `int`: different, from 2 to 5", func(p [2]int) bool { return p[0] >= 2 && p[0] <= 5 && p[1] >= 2 && p[1] <= 5 && p[0] != p[1] }),
 		made("two `int`: different, from -10 to -2", func(p [2]int) bool { return min(p[0], p[1]) >= -10 && max(p[0], p[1]) <= -2 && p[0] != p[1] }),
 		made("two `int`: from 100 to 9,999, and over 2 apart", func(p [2]int) bool {
