@@ -1,18 +1,14 @@
 package challenge
 
 import (
-	"flag"
-	"fmt"
-	"io"
 	"regexp"
-	"strconv"
-	"strings"
 	"testing"
 
 	"github.com/leanovate/gopter"
 	"github.com/leanovate/gopter/prop"
 	"pgregory.net/rapid"
 
+	harness "github.com/compono-go/compono/bench/internal/entrant"
 	"github.com/compono-go/compono/compose"
 	"github.com/compono-go/compono/fuzz"
 	"github.com/compono-go/compono/gopterx"
@@ -73,7 +69,7 @@ func (p problem[T]) enter(t *testing.T, e entrant, root int) attempt {
 	}
 	// The peers' last failure is their result. Ours may be a variation that explains it.
 	result := &lastFailure
-	caught := &catcher{TB: t}
+	caught := &harness.Catcher{TB: t}
 	switch e {
 	case fuzzCheck:
 		fuzz.Check(caught, p.ours, func(t testing.TB, v T) {
@@ -90,7 +86,7 @@ func (p problem[T]) enter(t *testing.T, e entrant, root int) attempt {
 	case gopterForAll:
 		checkWithGopter(prop.ForAll(holds, p.gopter), root)
 	case rapidCheck:
-		checkWithRapid(caught, root, func(t *rapid.T) {
+		caught.Rapid(root, cases, func(t *rapid.T) {
 			if !holds(p.rapid.Draw(t, "input")) {
 				t.Fatal("the property fails")
 			}
@@ -105,8 +101,8 @@ func (p problem[T]) enter(t *testing.T, e entrant, root int) attempt {
 var replayLine = regexp.MustCompile(`Replay: COMPONO_SEED='(.*?)'.*`)
 
 // reported returns the value that the report's Replay line gives, or nil if there is none.
-func reported[T any](c *catcher, g *compose.Gen[T]) *T {
-	line := replayLine.FindStringSubmatch(c.report.String())
+func reported[T any](c *harness.Catcher, g *compose.Gen[T]) *T {
+	line := replayLine.FindStringSubmatch(c.Report.String())
 	if line == nil {
 		return nil
 	}
@@ -124,24 +120,3 @@ func checkWithGopter(p gopter.Prop, root int) {
 	parameters.MaxDiscardRatio = 100
 	p.Check(parameters)
 }
-
-func checkWithRapid(c *catcher, root int, property func(*rapid.T)) {
-	// Its cases have consecutive seeds, so those of two runs must lie far apart.
-	for name, value := range map[string]string{"seed": strconv.Itoa(root << 32), "checks": strconv.Itoa(cases), "nofailfile": "true"} {
-		if err := flag.Set("rapid."+name, value); err != nil {
-			c.Fatal(err)
-		}
-	}
-	rapid.Check(c, property)
-}
-
-// catcher keeps the failure of a property, and its report, from the real test.
-type catcher struct {
-	testing.TB
-	report strings.Builder
-}
-
-func (c *catcher) Errorf(format string, args ...any) { fmt.Fprintf(&c.report, format+"\n", args...) }
-func (c *catcher) Output() io.Writer                 { return io.Discard }
-func (c *catcher) Logf(string, ...any)               {}
-func (c *catcher) FailNow()                          {}

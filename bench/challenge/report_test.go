@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 
+	harness "github.com/compono-go/compono/bench/internal/entrant"
 	"github.com/compono-go/compono/compose"
 	"github.com/compono-go/compono/fuzz"
 	"github.com/compono-go/compono/seed"
@@ -18,7 +19,7 @@ import (
 // check returns the report on a property, and how often it ran after its first failure.
 func check[T any](t testing.TB, g *compose.Gen[T], root int, fails func(T) bool) (report string, runs int) {
 	t.Setenv("COMPONO_SAVE", "0")
-	caught, found := &catcher{TB: t}, false
+	caught, found := &harness.Catcher{TB: t}, false
 	fuzz.Check(caught, g, func(t testing.TB, v T) {
 		if found {
 			runs++
@@ -28,7 +29,7 @@ func check[T any](t testing.TB, g *compose.Gen[T], root int, fails func(T) bool)
 			t.Fail()
 		}
 	}, fuzz.Cases(cases), fuzz.Seed(seed.Seed(root)))
-	return caught.report.String(), runs
+	return caught.Report.String(), runs
 }
 
 var leafLine = regexp.MustCompile(`(?m)^\S+ = .*$`)
