@@ -19,6 +19,7 @@ var (
 	word       = class{'0', '9', 'A', 'Z', '_', '_', 'a', 'z'}
 	other      = class{0, '\n' - 1, '\n' + 1, '0' - 1, '9' + 1, 'A' - 1, 'Z' + 1, '_' - 1, '`', '`', 'z' + 1, 0xd7ff, 0xe000, unicode.MaxRune}
 	alnum      = class{'0', '9', 'A', 'Z', 'a', 'z'}
+	digits     = class{'0', '9'}
 	printable  = class{' ', '~'}
 )
 

@@ -139,9 +139,6 @@ func weight(re *syntax.Regexp) (total int) {
 	}
 }
 
-// digits is the class [0-9].
-var digits = []rune{'0', '9'}
-
 // repeat walks re from lo to hi times. A negative hi is no bound.
 func (s *sampler) repeat(re *syntax.Regexp, lo, hi int) {
 	for range lo {

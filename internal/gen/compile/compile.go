@@ -47,7 +47,7 @@ func Plan(given spec.Spec) *build.Plan {
 	case *spec.Choice:
 		return leafPlan(t, build.NewScalar(t, s.Domain))
 	case *spec.Listed:
-		return leafPlan(t, plainListed(site{scope: &scope{}}, s))
+		return leafPlan(t, plainListed(s, false))
 	}
 	c := &compiler{
 		reported: map[spec.Spec]bool{}, symbols: map[any]rune{}, shared: map[string]reflect.Type{},

@@ -26,15 +26,15 @@ func (c *compiler) scalar(at site, s *spec.Choice) build.Node {
 
 func (c *compiler) listed(at site, s *spec.Listed) build.Node {
 	c.block(at, "is a value that Const or OneOf hands out as it is; change that value instead")
-	return enforce(at, plainListed(at, s))
+	return enforce(at, plainListed(s, at.scope.filled))
 }
 
-func plainListed(at site, s *spec.Listed) build.Node {
+func plainListed(s *spec.Listed, filled bool) build.Node {
 	n := &build.Listed{Layout: memory.LayoutOf(s.Type()), Values: s.Values}
 	if s.ByPosition {
-		n.Domain = &choice.Domain{Kind: choice.Uint, Width: 64, Max: uint64(s.Values.Len() - 1), Position: true, Fixture: at.scope.filled}
+		n.Domain = &choice.Domain{Kind: choice.Uint, Width: 64, Max: uint64(s.Values.Len() - 1), Position: true, Fixture: filled}
 	} else {
-		n.Domain = indexDomain(at, s.Values.Len())
+		n.Domain = indexDomain(s.Values.Len(), filled)
 	}
 	return n
 }

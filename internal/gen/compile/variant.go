@@ -26,7 +26,7 @@ func (c *compiler) either(at site, s *spec.Either) build.Node {
 }
 
 func (c *compiler) eitherChoice(at site, s *spec.Either) build.Node {
-	d := indexDomain(at, len(s.Specs))
+	d := indexDomain(len(s.Specs), at.scope.filled)
 	n, markDomain := &build.Either{Alternatives: build.Alternatives{Domain: d, All: d.Variants}}, markCyclic(d)
 	// Limits that one alternative cannot meet must not doom the others, so they
 	// filter the whole choice.
@@ -58,8 +58,8 @@ func (c *compiler) selfReferring(at site, s *spec.Recursive) build.Node {
 }
 
 // indexDomain returns the choice among count alternatives that have no names.
-func indexDomain(at site, count int) *choice.Domain {
-	d := &choice.Domain{Kind: choice.Variant, Fixture: at.scope.filled, Variants: make([]choice.Alternative, count)}
+func indexDomain(count int, filled bool) *choice.Domain {
+	d := &choice.Domain{Kind: choice.Variant, Fixture: filled, Variants: make([]choice.Alternative, count)}
 	for i := range d.Variants {
 		d.Variants[i].Name = fmt.Sprintf("%d/%d", i, count)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/compono-go/compono/internal/data/choice"
 	"github.com/compono-go/compono/internal/data/recipe"
+	"github.com/compono-go/compono/internal/search/edit"
 )
 
 const (
@@ -27,10 +28,11 @@ func (s *Source) wantsLong() bool {
 // distribution cannot make such a list long, since only a rule for the field tells it from
 // a list of data, and that rule must not change the list's length.
 func listsOperations(n *recipe.Node) bool {
-	if len(n.Choices) == 0 || n.Choices[len(n.Choices)-1].Value.Kind != choice.Length {
+	last := edit.Site{Node: n}.Last()
+	if last.Value.Kind != choice.Length {
 		return slices.ContainsFunc(n.Kids, listsOperations)
 	}
-	d := n.Choices[len(n.Choices)-1].Domain
+	d := last.Domain
 	if len(n.Kids) == 0 || n.Kids[0].Step.Kind != choice.Elem || d.Operations || d.Fixture || d.Cyclic {
 		return false
 	}

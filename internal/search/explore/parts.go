@@ -53,15 +53,6 @@ func (e *editor) donor() *subject {
 	return e.subject
 }
 
-// counterpart returns a site of the donor that can stand in for site i, or 0. One that
-// has the same role is the likelier to be valid there.
-func (e *editor) counterpart(donor *subject, i int) int {
-	anyRole := e.oneIn(2)
-	return e.choose(donor, 0, func(j int, s edit.Site) bool {
-		return i > 0 && s.Shape == e.Sites[i].Shape && (anyRole || donor.roles[j] == e.roles[i])
-	})
-}
-
 // wrapPart grows a recursive value by a level. A part becomes a new node, which has
 // the old part as a branch. The node is modelled on one that has been seen.
 func (e *editor) wrapPart() *edit.Draft {

@@ -173,6 +173,15 @@ func (e *editor) borrowText() *edit.Draft {
 	return e.set(i, v)
 }
 
+// counterpart returns a site of the donor that can stand in for site i, or 0. One that
+// has the same role is the likelier to be valid there.
+func (e *editor) counterpart(donor *subject, i int) int {
+	anyRole := e.oneIn(2)
+	return e.choose(donor, 0, func(j int, s edit.Site) bool {
+		return i > 0 && s.Shape == e.Sites[i].Shape && (anyRole || donor.roles[j] == e.roles[i])
+	})
+}
+
 func (e *editor) changed(v choice.Value) choice.Value {
 	if v.Kind == choice.Bytes {
 		v.Text = string(changeUnits(e, []byte(v.Text), byte(e.rng.Next())))
